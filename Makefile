@@ -1,0 +1,80 @@
+# `make help` lists the targets and variables.
+VERSION := 1.0.0
+BUILD ?= build
+PREFIX ?= /usr/local
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+# What scripts/setup.sh fetched without root comes before what the system has.
+FETCHED := $(wildcard .deps/apt/usr .deps/conda)
+export PATH := $(subst $() ,,$(foreach dir,$(FETCHED),$(CURDIR)/$(dir)/bin:))$(PATH)
+
+PROGRAMS := $(addprefix $(BUILD)/coalesce-,bench report advise)
+JOBS ?= $(shell scripts/jobs.sh)
+# A second make sees what set-up has just fetched, and runs in parallel without being asked to.
+BUILD_NOW = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+
+include scripts/build.mk
+
+.PHONY: all help bench plots compare counters findings test test-gpu install uninstall dist clean
+
+all: ## build the three programs
+	@scripts/setup.sh bench report advise
+	+@$(BUILD_NOW) $(PROGRAMS)
+
+help: ## this list
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "make %-10s %s\n", $$1, $$2 }'
+	@echo "Variables: ARGS, CSV, ARCH (sm_90...), NVCC, BUILD, JOBS, PREFIX, DESTDIR, WERROR=1"
+
+bench: ## measure, print the findings, draw the plots and the page (ARGS go to coalesce-bench)
+	@scripts/setup.sh bench
+	+@$(BUILD_NOW) $(BUILD)/coalesce-bench
+	+@! scripts/setup.sh report gnuplot || $(BUILD_NOW) $(BUILD)/coalesce-report || true
+	@BUILD=$(BUILD) scripts/bench.sh $(ARGS)
+
+plots: ## draw CSV='a.csv...', else the newest run, else the reference files
+	@scripts/setup.sh report gnuplot
+	+@$(BUILD_NOW) $(BUILD)/coalesce-report
+	@BUILD=$(BUILD) scripts/plot.sh $(CSV) $(if $(ARGS),-- $(ARGS))
+
+compare: ## compare CSV='a.csv b.csv', else the reference files
+	@scripts/setup.sh report
+	+@$(BUILD_NOW) $(BUILD)/coalesce-report >&2
+	@$(BUILD)/coalesce-report compare $(or $(CSV),$(wildcard results/reference/*.csv)) $(ARGS)
+
+counters: ## check the traffic model against Nsight Compute's counters
+	@scripts/setup.sh bench
+	+@$(BUILD_NOW) $(BUILD)/coalesce-bench
+	@BUILD=$(BUILD) scripts/counters.sh $(ARGS)
+
+findings: ## regenerate the figures and tables of docs/findings.md from results/reference
+	@scripts/setup.sh report gnuplot
+	+@$(BUILD_NOW) $(BUILD)/coalesce-report
+	@BUILD=$(BUILD) scripts/findings.sh
+
+test: ## every test that needs no GPU
+	@scripts/setup.sh bench report advise gnuplot test
+	+@$(BUILD_NOW) $(PROGRAMS) $(UNIT_TESTS) $(TEST_HELPERS)
+	@BUILD=$(BUILD) NVCC=$(NVCC) tests/run.sh $(ARGS)
+
+test-gpu: ## every variant at awkward sizes, also under compute-sanitizer
+	@scripts/setup.sh bench
+	+@$(BUILD_NOW) $(BUILD)/coalesce-bench $(BUILD)/tests/planted
+	@BUILD=$(BUILD) tests/gpu.sh $(ARGS)
+
+install: all ## copy the programs and the manual under PREFIX
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/doc/coalesce"
+	install $(PROGRAMS) "$(DESTDIR)$(PREFIX)/bin"
+	cp -R README.md LICENSE docs examples "$(DESTDIR)$(PREFIX)/share/doc/coalesce"
+	$(if $(FETCHED),scripts/install-libraries.sh "$(DESTDIR)$(PREFIX)/lib/coalesce" $(PROGRAMS))
+
+uninstall: ## remove them again
+	rm -f $(foreach program,$(notdir $(PROGRAMS)),"$(DESTDIR)$(PREFIX)/bin/$(program)")
+	rm -rf "$(DESTDIR)$(PREFIX)/share/doc/coalesce" "$(DESTDIR)$(PREFIX)/lib/coalesce"
+
+dist: ## pack the last commit as coalesce-VERSION.tar.gz
+	git archive --prefix=coalesce-$(VERSION)/ -o coalesce-$(VERSION).tar.gz HEAD
+
+clean: ## remove what was built; results stay
+	rm -rf $(BUILD)

@@ -1,0 +1,109 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/text.h"
+
+static _Noreturn void cannot_write(const char *path) {
+    die(EXIT_FAILED, "cannot write %s: %s; free some space or choose another place", path,
+        strerror(errno));
+}
+
+FILE *create_file(const char *path) {
+    make_parent_folders(path);
+    FILE *const file = fopen(path, "we");
+    if (!file)
+        cannot_write(path);
+    return file;
+}
+
+void flush_file(FILE *file, const char *path) {
+    if (fflush(file) != 0 || ferror(file))
+        cannot_write(path);
+}
+
+void close_file(FILE *file, const char *path) {
+    flush_file(file, path);
+    if (fclose(file) != 0)
+        cannot_write(path);
+}
+
+int finish_output(int status) {
+    flush_file(stdout, "standard output");
+    return status;
+}
+
+static void refuse_above(const char *path, size_t size, size_t limit) {
+    if (size > limit)
+        die(EXIT_BAD_INPUT, "%s: larger than the limit of %zu MiB; split it", path, limit >> 20);
+}
+
+char *read_file(const char *path, size_t limit, size_t *size) {
+    enum { BLOCK_BYTES = 1 << 16 };
+    FILE *const file = fopen(path, "re");
+    struct stat status;
+    if (!file || fstat(fileno(file), &status) != 0)
+        die(EXIT_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    refuse_above(path, (size_t)status.st_size, limit);
+
+    char *bytes = NULL;
+    *size = 0;
+    for (size_t blocks = 0; *size == blocks * BLOCK_BYTES; blocks++) {
+        bytes = with_room(bytes, blocks, BLOCK_BYTES);
+        *size += fread(bytes + *size, 1, BLOCK_BYTES, file);
+        refuse_above(path, *size, limit); /* a pipe has no size beforehand */
+    }
+    if (ferror(file))
+        die(EXIT_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    fclose(file);
+    bytes[*size] = '\0';
+    return bytes;
+}
+
+bool same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+void make_folders(const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return;
+    make_parent_folders(path);
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        cannot_write(path);
+}
+
+void make_parent_folders(const char *path) {
+    char *const copy = text_of("%s", path);
+    const char *const parent = dirname(copy);
+    if (!same(parent, path))
+        make_folders(parent);
+    free(copy);
+}
+
+static char *scratch;
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void remove_scratch(void) {
+    nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *scratch_folder(void) {
+    if (scratch)
+        return scratch;
+    const char *const parent = getenv("TMPDIR");
+    scratch = text_of("%s/coalesce-XXXXXX", parent && *parent ? parent : P_tmpdir);
+    if (!mkdtemp(scratch) || atexit(remove_scratch) != 0)
+        cannot_write(scratch);
+    return scratch;
+}

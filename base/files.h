@@ -1,0 +1,29 @@
+/* Files and folders. Whatever fails ends the program with the path and the cause. */
+#ifndef COALESCE_BASE_FILES_H
+#define COALESCE_BASE_FILES_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+FILE *create_file(const char *path);
+
+/* Both notice any earlier write that failed. */
+void flush_file(FILE *file, const char *path);
+void close_file(FILE *file, const char *path);
+
+/* Returns `status` if all of standard output was written. */
+int finish_output(int status);
+
+/* The whole file and a final NUL. One of more than `limit` bytes is bad input. */
+char *read_file(const char *path, size_t limit, size_t *size);
+
+/* Whether two paths lead to one existing file. */
+bool same_file(const char *a, const char *b);
+
+void make_folders(const char *path);
+void make_parent_folders(const char *path);
+
+/* A private folder that goes when the program exits. */
+const char *scratch_folder(void);
+
+#endif

@@ -1,0 +1,74 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <iconv.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+static char *formatted(const char *format, va_list arguments) {
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        die(EXIT_FAILED, "out of host memory");
+    return text;
+}
+
+char *text_of(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *const text = formatted(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void extend(char **text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *const tail = formatted(format, arguments);
+    va_end(arguments);
+    char *const longer = text_of("%s%s", *text ? *text : "", tail);
+    free(tail);
+    free(*text);
+    *text = longer;
+}
+
+struct phrase phrase(const char *format, ...) {
+    struct phrase result;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    if (length >= (int)sizeof result.text)
+        result.text[utf8_prefix(result.text, sizeof result.text - 1)] = '\0';
+    return result;
+}
+
+size_t utf8_prefix(const char *bytes, size_t size) {
+    iconv_t decoder = iconv_open("UTF-8", "UTF-8");
+    if ((intptr_t)decoder == -1)
+        die(EXIT_FAILED, "the C library cannot decode UTF-8");
+    char *next = (char *)bytes;
+    for (size_t left = size, before = 0; left > 0 && left != before;) {
+        char scratch[1 << 16];
+        char *out = scratch;
+        size_t room = sizeof scratch;
+        before = left;
+        iconv(decoder, &next, &left, &out, &room);
+    }
+    iconv_close(decoder);
+    return (size_t)(next - bytes);
+}
+
+bool is_one_line(const char *text) {
+    for (const char *c = text; *c; c++)
+        if (iscntrl((unsigned char)*c))
+            return false;
+    return utf8_prefix(text, strlen(text)) == strlen(text);
+}
+
+size_t text_width(const char *text) {
+    size_t width = 0;
+    for (; *text; text++)
+        width += (*text & 0xC0) != 0x80;
+    return width;
+}

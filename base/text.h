@@ -1,0 +1,36 @@
+/* Small string helpers. */
+#ifndef COALESCE_BASE_TEXT_H
+#define COALESCE_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/fail.h"
+
+static inline bool same(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+/* Like sprintf, into memory that the caller frees. */
+PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *text_of(const char *format, ...);
+
+/* Appends to a string from text_of, or to NULL. */
+PRINTF_LIKE(2) void extend(char **text, const char *format, ...);
+
+/* Short text by value: `phrase(...).text` lasts to the end of the full expression. */
+struct phrase {
+    char text[256];
+};
+PRINTF_LIKE(1) struct phrase phrase(const char *format, ...);
+
+/* The number of bytes before the first that is not UTF-8. */
+size_t utf8_prefix(const char *bytes, size_t size);
+
+/* Whether a user's text is one line of UTF-8, as a name or a label must be. */
+bool is_one_line(const char *text);
+
+/* The characters of UTF-8 text, for lining up columns. */
+size_t text_width(const char *text);
+
+#endif

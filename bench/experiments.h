@@ -1,0 +1,25 @@
+/* The one list of experiments, in the order in which they run. */
+#ifndef COALESCE_BENCH_EXPERIMENTS_H
+#define COALESCE_BENCH_EXPERIMENTS_H
+
+#include "harness/experiment.h"
+
+#define EXPERIMENTS(X)                                                                             \
+    X(rotate)                                                                                      \
+    X(sort)                                                                                        \
+    X(stride)                                                                                      \
+    X(fields)                                                                                      \
+    X(width)                                                                                       \
+    X(gather)                                                                                      \
+    X(scatter)                                                                                     \
+    X(convert)                                                                                     \
+    X(sort_wide)                                                                                   \
+    X(reduce)                                                                                      \
+    X(swap)                                                                                        \
+    X(comparator)
+
+#define X(name) extern const struct experiment name##_experiment;
+EXPERIMENTS(X)
+#undef X
+
+#endif

@@ -1,0 +1,43 @@
+/* What the harness needs of a GPU or of the CPU. Tests put their own in its place. */
+#ifndef COALESCE_HARNESS_DEVICE_H
+#define COALESCE_HARNESS_DEVICE_H
+
+#include <stdio.h>
+
+#include "kernels/face.h"
+#include "table/row.h"
+
+/* Something to time. Its `run` returns NULL or what went wrong, as do the device's hooks. */
+struct work {
+    const char *(*run)(void *context);
+    void *context;
+    bool waits; /* it cannot be queued ahead */
+    bool cold;
+};
+
+struct device {
+    enum place place;
+    struct row facts; /* name, cache size, peak and versions */
+
+    size_t (*free_bytes)(void); /* less some headroom */
+    void *(*allocate)(size_t bytes);
+    void (*release)(void *memory);
+    const char *(*wait)(void);
+    const char *(*time)(const struct work *work, double *ms);
+
+    const char *(*copy)(void *to, const void *from, size_t bytes);
+    const char *(*flush)(void);   /* reads twice the cache's size */
+    const char *(*nothing)(void); /* the smallest launch */
+};
+
+enum { DEVICE_AUTO = -1, DEVICE_CPU = -2 }; /* or a GPU's number */
+
+/* False only where no NVIDIA driver is installed at all. */
+bool has_driver(void);
+
+/* A GPU that cannot be used ends the program, with the remedy. */
+struct device open_gpu(int number);
+struct device open_cpu(void);
+void list_gpus(FILE *out);
+
+#endif

@@ -1,0 +1,239 @@
+#include "harness/measure.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "harness/sampler.h"
+#include "table/phrases.h"
+
+volatile sig_atomic_t stop_requested;
+
+enum { ROUNDS = 3, FEWEST_A_ROUND = 3, MOST_A_ROUND = 15, CACHE_SIZED_BELOW = 4 };
+static const double round_budget_ms = 4;
+static const double noisy_above = 0.05;     /* the interval's width, over the median */
+static const double throttled_above = 1.25; /* a flush's time, over its time at the start */
+static const double launch_bound_below = 4; /* in launches of an empty kernel */
+static const double unresolved_below = 1.5; /* in timings of nothing at all */
+static const size_t gpu_copy_bytes = (size_t)2 << 30, host_copy_bytes = (size_t)256 << 20;
+
+void release_arena(struct meter *meter) {
+    if (meter->arena.memory)
+        meter->device->release(meter->arena.memory);
+    meter->arena = (struct storage){NULL, 0};
+}
+
+/* Makes the arena at least `bytes` large, with `outside` bytes still free beside it. */
+static bool reserve(struct meter *meter, size_t bytes, size_t outside) {
+    const struct device *const device = meter->device;
+    if (meter->arena.bytes >= bytes && (outside == 0 || device->free_bytes() >= outside))
+        return true;
+    release_arena(meter);
+    if (bytes + outside > device->free_bytes())
+        return false;
+    meter->arena.memory = bytes ? device->allocate(bytes) : NULL;
+    meter->arena.bytes = meter->arena.memory ? bytes : 0;
+    return meter->arena.bytes >= bytes;
+}
+
+/* A piece of work, and the trial to restore before each sample of it, if any. */
+struct sampled {
+    const struct meter *meter;
+    struct work work;
+    const struct experiment *experiment;
+    struct trial *trial;
+};
+
+static const char *one_sample(void *context, double *ms) {
+    const struct sampled *const sampled = context;
+    if (stop_requested)
+        return "interrupted";
+    const bool restores = sampled->trial && sampled->experiment->consumes_input;
+    const char *const failure = restores ? sampled->experiment->prepare(sampled->trial) : NULL;
+    return failure ? failure : sampled->meter->device->time(&sampled->work, ms);
+}
+
+static const char *run_nothing(void *meter) {
+    return (void)meter, NULL;
+}
+
+static const char *run_launch(void *meter) {
+    return ((struct meter *)meter)->device->nothing();
+}
+
+static const char *run_flush(void *meter) {
+    return ((struct meter *)meter)->device->flush();
+}
+
+static const char *run_copy(void *context) {
+    const struct meter *const meter = context;
+    const size_t half = meter->arena.bytes / 2;
+    return meter->device->copy(meter->arena.memory + half, meter->arena.memory, half);
+}
+
+/* The median time of one of the meter's own probes; NaN if it failed. */
+static double probe(struct meter *meter, const char *(*run)(void *), bool waits, size_t count) {
+    struct sampled sampled = {.meter = meter, .work = {run, meter, waits, run != run_flush}};
+    double ms[ROUNDS * MOST_A_ROUND];
+    const char *failure = run(meter); /* loads the kernel */
+    failure = failure ? failure : take_samples(NULL, one_sample, &sampled, count, ms);
+    return failure ? NAN : median_of(ms, count).value;
+}
+
+void calibrate(struct meter *meter) {
+    enum { SAMPLES = 15, SMALLEST_COPY = 1 << 20 };
+    meter->copy_gb_per_s = NAN;
+    if (meter->check_only)
+        return;
+    size_t bytes = meter->device->place == ON_GPU ? gpu_copy_bytes : host_copy_bytes;
+    while (!reserve(meter, 2 * bytes, 0))
+        if ((bytes /= 2) < SMALLEST_COPY)
+            die(EXIT_FAILED, "the device has no free memory: stop the programs that use it");
+    probe(meter, run_copy, false, SAMPLES); /* brings the clocks up */
+    meter->copy_gb_per_s = 2 * (double)bytes / probe(meter, run_copy, false, SAMPLES) / 1e6;
+    meter->idle_ms[false] = probe(meter, run_nothing, false, SAMPLES);
+    meter->idle_ms[true] = probe(meter, run_nothing, true, SAMPLES);
+    meter->launch_ms = probe(meter, run_launch, false, SAMPLES);
+    meter->flush_ms = probe(meter, run_flush, false, SAMPLES);
+    if (isnan(meter->copy_gb_per_s + meter->flush_ms) && !stop_requested)
+        die(EXIT_FAILED, "the device cannot time a plain copy: check it with nvidia-smi");
+}
+
+struct timing {
+    struct sampled sampled;
+    size_t a_round; /* 0 once the trial is out */
+    double ms[ROUNDS * MOST_A_ROUND];
+};
+
+static const char *run_trial(void *context) {
+    const struct sampled *const sampled = context;
+    return sampled->experiment->run(sampled->trial);
+}
+
+/* Ends a trial's turn in the arena. A failure puts the trial out. */
+static void end_turn(struct timing *timing, const char *failure) {
+    struct trial *const trial = timing->sampled.trial;
+    trial_step *const release = timing->sampled.experiment->release;
+    char *note = failure ? text_of("%s", failure) : NULL;
+    failure = release ? release(trial) : NULL;
+    if (failure && !note)
+        note = text_of("%s", failure);
+    if (note) {
+        trial->row.status = "failed";
+        trial->row.note = note;
+        timing->a_round = 0;
+    }
+}
+
+static bool start_turn(struct meter *meter, struct timing *timing) {
+    struct trial *const trial = timing->sampled.trial;
+    if (reserve(meter, place_buffers(trial, NULL), trial->outside_bytes)) {
+        place_buffers(trial, meter->arena.memory);
+        return true;
+    }
+    skip_for_memory(trial, meter->device->free_bytes());
+    trial->row.status = "skipped";
+    timing->a_round = 0;
+    return false;
+}
+
+/* The check, and then a pilot sample that chooses how many to take. */
+static const char *check_and_pilot(const struct meter *meter, struct timing *timing) {
+    const struct experiment *const experiment = timing->sampled.experiment;
+    struct trial *const trial = timing->sampled.trial;
+    trial->checking = true;
+    const char *failure = experiment->prepare(trial);
+    failure = failure ? failure : experiment->run(trial);
+    failure = failure ? failure : meter->device->wait();
+    failure = failure ? failure : experiment->check(trial);
+    trial->checking = false;
+    if (failure || meter->check_only)
+        return failure;
+
+    double ms = 0;
+    failure = one_sample(&timing->sampled, &ms);
+    const double affordable = round_budget_ms / (ms + meter->flush_ms);
+    timing->a_round = (size_t)fmax(FEWEST_A_ROUND, fmin(MOST_A_ROUND, affordable));
+    return failure;
+}
+
+static const char *time_round(struct timing *timing, size_t round) {
+    const struct experiment *const experiment = timing->sampled.experiment;
+    struct trial *const trial = timing->sampled.trial;
+    const struct row *const row = &trial->row;
+    const struct phrase name =
+        phrase("%s/%s/%s/record:%zu/touched:%zu/offset:%zu/n:%zu", row->experiment, row->workload,
+               row->variant, row->record_bytes, row->touched_bytes, row->offset_bytes, row->n);
+    const char *failure = experiment->consumes_input ? NULL : experiment->prepare(trial);
+    if (!failure && !timing->sampled.work.cold && !experiment->consumes_input)
+        failure = experiment->run(trial); /* a warm cache holds what the variant left there */
+    return failure ? failure
+                   : take_samples(name.text, one_sample, &timing->sampled, timing->a_round,
+                                  timing->ms + round * timing->a_round);
+}
+
+static void conclude(const struct meter *meter, struct timing *timing, bool throttled) {
+    struct row *const row = &timing->sampled.trial->row;
+    const struct row *const facts = &meter->device->facts;
+    row->samples = ROUNDS * timing->a_round;
+    const struct interval time = median_of(timing->ms, row->samples);
+    row->median_ms = time.value;
+    row->low_ms = time.low;
+    row->high_ms = time.high;
+    const bool resolved =
+        time.value > unresolved_below * meter->idle_ms[timing->sampled.work.waits];
+    row->gb_per_s = resolved ? (double)row->useful_bytes / time.value / 1e6 : NAN;
+
+    const struct {
+        const char *name;
+        bool raised;
+    } flags[] = {
+        {FLAG_CACHE_SIZED, facts->l2_bytes != NO_COUNT &&
+                               row->working_set_bytes < CACHE_SIZED_BELOW * facts->l2_bytes},
+        {FLAG_LAUNCH_BOUND, resolved && time.value < launch_bound_below * meter->launch_ms},
+        {FLAG_NOISY, resolved && time.high - time.low > noisy_above * time.value},
+        {FLAG_THROTTLED, throttled},
+        {FLAG_ABOVE_PEAK, row->gb_per_s > facts->peak_gb_per_s},
+        {FLAG_BELOW_RESOLUTION, !resolved},
+    };
+    char *text = NULL;
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (flags[i].raised)
+            extend(&text, "%s%s", text ? " " : "", flags[i].name);
+    row->flags = text ? text : "";
+}
+
+void measure_case(struct meter *meter, struct test_case *test_case) {
+    const size_t count = test_case->count;
+    struct timing *const timings = allocate(count, sizeof *timings);
+    for (size_t t = 0; t < count && !stop_requested; t++) {
+        struct trial *const trial = &test_case->trials[t];
+        struct sampled *const sampled = &timings[t].sampled;
+        const struct work work = {run_trial, sampled, trial->variant->traits & WAITS, meter->cold};
+        *sampled = (struct sampled){meter, work, test_case->experiment, trial};
+        trial->row.status = *trial->row.note ? "skipped" : "ok";
+        if (row_is_ok(&trial->row) && start_turn(meter, &timings[t]))
+            end_turn(&timings[t], check_and_pilot(meter, &timings[t]));
+        if (meter->check_only && row_is_ok(&trial->row)) {
+            trial->row.status = "skipped";
+            trial->row.note = NOTE_VERIFIED;
+        }
+    }
+
+    /* Each round starts with another variant, so that drift favours none. */
+    bool timed = false;
+    for (size_t round = 0; round < ROUNDS; round++)
+        for (size_t turn = 0; turn < count && !stop_requested; turn++) {
+            struct timing *const timing = &timings[(turn + round * count / ROUNDS) % count];
+            if (timing->a_round > 0 && start_turn(meter, timing))
+                end_turn(timing, time_round(timing, round));
+            timed = timed || timing->a_round > 0;
+        }
+
+    /* The flush is the same work every time: if it has slowed down, so has the device. */
+    const bool throttled =
+        timed && probe(meter, run_flush, false, FEWEST_A_ROUND) > throttled_above * meter->flush_ms;
+    for (size_t t = 0; t < count && !stop_requested; t++)
+        if (timings[t].a_round > 0)
+            conclude(meter, &timings[t], throttled);
+    free(timings);
+}

@@ -1,0 +1,170 @@
+#include "harness/plan.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+enum { BUFFER_ALIGNMENT = 4096, SMALLEST_POWER = 10, QUICK_SMALL_POWER = 12 };
+static const size_t quick_widths[] = {12, 64, 236};
+
+struct planner {
+    const struct experiment *experiment;
+    const struct selection *selection;
+    enum place place;
+    size_t free_bytes;
+};
+
+size_t place_buffers(struct trial *trial, unsigned char *arena) {
+    size_t used = 0;
+    for (struct storage *buffer = trial->buffers; buffer < trial->buffers + TRIAL_BUFFERS;
+         buffer++) {
+        if (arena)
+            buffer->memory = arena + used;
+        used += (buffer->bytes + BUFFER_ALIGNMENT - 1) / BUFFER_ALIGNMENT * BUFFER_ALIGNMENT;
+    }
+    return used;
+}
+
+static size_t needed_bytes(struct trial *trial) {
+    return place_buffers(trial, NULL) + trial->outside_bytes;
+}
+
+void skip_for_memory(struct trial *trial, size_t free_bytes) {
+    trial->row.note = text_of("needs %zu bytes and %zu are free", needed_bytes(trial), free_bytes);
+}
+
+bool variant_is_selected(const struct experiment *experiment, const struct variant *variant,
+                         const struct selection *selection) {
+    return !selection->filter ||
+           regexec(selection->filter, phrase("%s/%s", experiment->name, variant->name).text, 0,
+                   NULL, 0) == 0;
+}
+
+static struct row row_for(const struct experiment *experiment, const struct trial *trial) {
+    const struct variant *const variant = trial->variant;
+    struct row row = unknown_row();
+    row.experiment = experiment->name;
+    row.workload = trial->series->workload;
+    row.variant = variant->name;
+    row.record_bytes = trial->series->record_bytes;
+    row.touched_bytes = trial->series->touched_bytes;
+    row.offset_bytes = trial->series->offset_bytes;
+    row.n = trial->n;
+    row.layout = variant->layout;
+    row.tile = variant->tile;
+    row.api = trial->place == ON_HOST && same(variant->api, "cuda") ? "openmp" : variant->api;
+    row.tuning = variant->tuning;
+    row.baselines = variant->baselines;
+    return row;
+}
+
+static struct test_case plan_case(const struct planner *planner, const struct series *series,
+                                  size_t n) {
+    const struct experiment *const experiment = planner->experiment;
+    struct test_case planned = {.experiment = experiment};
+    for (size_t v = 0; v < experiment->variant_count; v++) {
+        const struct variant *const variant = &experiment->variants[v];
+        struct trial trial = {.variant = variant,
+                              .series = series,
+                              .n = n,
+                              .seed = planner->selection->seed,
+                              .place = planner->place,
+                              .context = experiment->context};
+        if (!variant_is_selected(experiment, variant, planner->selection) ||
+            (planner->place == ON_HOST && !(variant->traits & HAS_CPU)) ||
+            (experiment->applies && !experiment->applies(&trial)))
+            continue;
+        trial.row = row_for(experiment, &trial);
+        const bool too_many = experiment->max_n && n > experiment->max_n;
+        const char *const obstacle = too_many ? NULL : experiment->plan(&trial);
+        if (too_many)
+            trial.row.note = text_of("its indices allow at most n = %zu", experiment->max_n);
+        else if (obstacle)
+            trial.row.note = obstacle;
+        else if (needed_bytes(&trial) > planner->free_bytes)
+            skip_for_memory(&trial, planner->free_bytes);
+        APPEND(planned.trials, planned.count, trial);
+    }
+    return planned;
+}
+
+static bool is_among(size_t value, const size_t *list, size_t count) {
+    while (count > 0 && list[count - 1] != value)
+        count--;
+    return count > 0;
+}
+
+static bool series_is_selected(const struct series *series, const struct selection *selection) {
+    if (selection->width_count > 0)
+        return is_among(series->record_bytes, selection->widths, selection->width_count);
+    /* A series that grows is its experiment's main one, whatever its width. */
+    return !selection->quick || series->first < series->last ||
+           (is_among(series->record_bytes, quick_widths, COUNT_OF(quick_widths)) &&
+            series->offset_bytes == 0);
+}
+
+static unsigned last_power(const struct planner *planner, const struct series *series) {
+    return planner->place == ON_HOST ? planner->experiment->cpu_last : series->last;
+}
+
+static bool fits(const struct planner *planner, const struct series *series, unsigned power) {
+    struct planner roomy = *planner;
+    roomy.free_bytes = SIZE_MAX;
+    const struct test_case planned = plan_case(&roomy, series, (size_t)1 << power);
+    bool all_fit = true;
+    for (size_t t = 0; t < planned.count; t++)
+        all_fit = all_fit && needed_bytes(&planned.trials[t]) <= planner->free_bytes;
+    free(planned.trials);
+    return all_fit;
+}
+
+/* The next size down the ladder at which all the experiment's series fit, so that n stays fixed
+ * across them; 0 if they fit as they are. */
+static unsigned fallback_power(const struct planner *planner) {
+    const struct experiment *const experiment = planner->experiment;
+    unsigned fallback = 0;
+    for (size_t s = 0; s < experiment->series_count; s++) {
+        const struct series *const series = &experiment->series[s];
+        if (!series_is_selected(series, planner->selection))
+            continue;
+        const unsigned last = last_power(planner, series);
+        unsigned power = fallback && fallback < last ? fallback : last;
+        while (power > SMALLEST_POWER && !fits(planner, series, power))
+            fallback = power = (power - 1) & ~1U;
+    }
+    return fallback;
+}
+
+static void add_case(struct plan *plan, const struct planner *planner, const struct series *series,
+                     size_t n) {
+    const struct test_case planned = plan_case(planner, series, n);
+    if (planned.count > 0)
+        APPEND(plan->cases, plan->count, planned);
+}
+
+static void add_ladder(struct plan *plan, const struct planner *planner,
+                       const struct series *series, unsigned fallback) {
+    const unsigned last = last_power(planner, series);
+    for (unsigned power = 1; power <= last; power++) {
+        const bool on_ladder = planner->selection->quick
+                                   ? power == QUICK_SMALL_POWER
+                                   : power >= series->first && (power - series->first) % 2 == 0;
+        if (on_ladder || power == last || power == fallback)
+            add_case(plan, planner, series, (size_t)1 << power);
+    }
+}
+
+void plan_experiment(struct plan *plan, const struct experiment *experiment,
+                     const struct selection *selection, enum place place, size_t free_bytes) {
+    const struct planner planner = {experiment, selection, place, free_bytes};
+    const unsigned fallback = selection->size_count ? 0 : fallback_power(&planner);
+    for (size_t s = 0; s < experiment->series_count; s++) {
+        const struct series *const series = &experiment->series[s];
+        if (!series_is_selected(series, selection))
+            continue;
+        if (selection->size_count == 0)
+            add_ladder(plan, &planner, series, fallback);
+        for (size_t i = 0; i < selection->size_count; i++)
+            add_case(plan, &planner, series, selection->sizes[i]);
+    }
+}

@@ -1,0 +1,44 @@
+/* Turns experiments and options into the list of cases to measure. */
+#ifndef COALESCE_HARNESS_PLAN_H
+#define COALESCE_HARNESS_PLAN_H
+
+#include <regex.h>
+
+#include "harness/experiment.h"
+
+struct selection {
+    size_t *sizes; /* in place of the experiments' own */
+    size_t size_count;
+    size_t *widths; /* only these record sizes */
+    size_t width_count;
+    const regex_t *filter; /* on experiment/variant */
+    bool quick;
+    unsigned seed;
+};
+
+/* The variants of one series at one size: what is compared, and so measured together. */
+struct test_case {
+    const struct experiment *experiment;
+    struct trial *trials; /* a trial that cannot run has its row's note set */
+    size_t count;
+};
+
+struct plan {
+    struct test_case *cases;
+    size_t count;
+};
+
+/* Adds an experiment's cases, for a device with `free_bytes` to spare. */
+void plan_experiment(struct plan *plan, const struct experiment *experiment,
+                     const struct selection *selection, enum place place, size_t free_bytes);
+
+bool variant_is_selected(const struct experiment *experiment, const struct variant *variant,
+                         const struct selection *selection);
+
+/* Points a trial's buffers into `arena`, if that is not NULL, and returns the bytes they take. */
+size_t place_buffers(struct trial *trial, unsigned char *arena);
+
+/* Gives a trial its note for want of memory. */
+void skip_for_memory(struct trial *trial, size_t free_bytes);
+
+#endif

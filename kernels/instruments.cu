@@ -1,0 +1,60 @@
+#include "kernels/instruments.h"
+
+#include <cub/version.cuh>
+
+#include "kernels/status.cuh"
+
+namespace {
+
+constexpr unsigned flush_threads = 256;
+constexpr long long gate_timeout_cycles = 40'000'000; // about 20 ms
+
+__global__ void nothing() {}
+
+// A warp reads 512 contiguous bytes. The store never happens, but keeps the load alive.
+__global__ void flush(uint4 *zeros, size_t count) {
+    const size_t i = blockIdx.x * size_t{flush_threads} + threadIdx.x;
+    if (i >= count)
+        return;
+    const uint4 value = zeros[i];
+    if (value.x | value.y | value.z | value.w)
+        zeros[i].x = 0;
+}
+
+__global__ void gate(const volatile int *open) {
+    for (const long long start = clock64(); !*open && clock64() - start < gate_timeout_cycles;)
+        continue;
+}
+
+} // namespace
+
+KERNEL_FACE launch_nothing() {
+    nothing<<<1, 1>>>();
+    return launch_problem();
+}
+
+KERNEL_FACE launch_flush(void *zeros, size_t bytes) {
+    const size_t count = bytes / sizeof(uint4);
+    flush<<<blocks_for(count, flush_threads), flush_threads>>>(static_cast<uint4 *>(zeros), count);
+    return launch_problem();
+}
+
+KERNEL_FACE launch_gate(const volatile int *open) {
+    gate<<<1, 1>>>(open);
+    return launch_problem();
+}
+
+KERNEL_FACE compiler_version() {
+    static const std::string text = "nvcc " + std::to_string(__CUDACC_VER_MAJOR__) + "." +
+                                    std::to_string(__CUDACC_VER_MINOR__) + "." +
+                                    std::to_string(__CUDACC_VER_BUILD__) + " gcc " +
+                                    std::to_string(__GNUC__) + "." + std::to_string(__GNUC_MINOR__);
+    return text.c_str();
+}
+
+KERNEL_FACE cccl_version() {
+    static const std::string text = "v" + std::to_string(CUB_MAJOR_VERSION) + "." +
+                                    std::to_string(CUB_MINOR_VERSION) + "." +
+                                    std::to_string(CUB_SUBMINOR_VERSION);
+    return text.c_str();
+}

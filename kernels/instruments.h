@@ -1,0 +1,20 @@
+/* The kernels that the harness measures with. */
+#ifndef COALESCE_KERNELS_INSTRUMENTS_H
+#define COALESCE_KERNELS_INSTRUMENTS_H
+
+#include "kernels/face.h"
+
+KERNEL_FACE launch_nothing(void);
+
+/* Reads zeroed memory, which evicts L2 and leaves no dirty line for the next kernel to pay for. */
+KERNEL_FACE launch_flush(void *zeros, size_t bytes);
+
+/* Holds the stream until the host sets `*open`, so that the work behind it is queued before it
+ * starts. Gives up after a moment: a call that synchronises cannot deadlock against it. */
+KERNEL_FACE launch_gate(const volatile int *open);
+
+/* The versions of what compiled the kernels. */
+KERNEL_FACE compiler_version(void);
+KERNEL_FACE cccl_version(void);
+
+#endif

@@ -1,0 +1,49 @@
+#include "kernels/records/catalogue.h"
+
+#include <map>
+#include <tuple>
+
+namespace {
+
+auto ordered(const CatalogueKey &key) {
+    return std::tuple{key.copies,    key.from.kind, key.from.words, key.from.touched,
+                      key.from.tile, key.to.kind,   key.how,        key.through};
+}
+
+auto &catalogue() {
+    static std::map<decltype(ordered({})), record_kernel> kernels;
+    return kernels;
+}
+
+const char *launch(const CatalogueKey &key, const record_job *job) {
+    const auto found = catalogue().find(ordered(key));
+    if (found == catalogue().end())
+        return "no such kernel is compiled in: add it to kernels/records/per_width.cu";
+    return launch_records(&found->second, job);
+}
+
+size_t bytes_of(sweep records, size_t n) {
+    const layout fields = sweep_layout(records);
+    return layout_bytes(&fields, n);
+}
+
+} // namespace
+
+void add_to_catalogue(const CatalogueKey &key, const record_kernel &kernel) {
+    catalogue().emplace(ordered(key), kernel);
+}
+
+const char *overlap_problem(sweep from, sweep to, const record_job &job) {
+    const bool overlap =
+        job.in < job.out + bytes_of(to, job.n) && job.out < job.in + bytes_of(from, job.n);
+    return overlap ? "the source and the destination overlap: copy into a second buffer" : nullptr;
+}
+
+KERNEL_FACE sweep_update(sweep records, method how, const record_job *job) {
+    return launch({false, records, records, how, ROUTE_STRAIGHT}, job);
+}
+
+KERNEL_FACE sweep_copy(sweep from, sweep to, method how, route through, const record_job *job) {
+    const char *const overlap = overlap_problem(from, to, *job);
+    return overlap ? overlap : launch({true, from, to, how, through}, job);
+}

@@ -1,0 +1,29 @@
+/* The record kernels that are compiled in, found by what they do. */
+#ifndef COALESCE_KERNELS_RECORDS_CATALOGUE_H
+#define COALESCE_KERNELS_RECORDS_CATALOGUE_H
+
+#include "kernels/records/launch.h"
+#include "layout/sweep.h"
+
+/* Updates the touched fields in place. */
+KERNEL_FACE sweep_update(struct sweep records, enum method method, const struct record_job *job);
+
+/* Copies whole records into a second buffer. Buffers that overlap are refused. */
+KERNEL_FACE sweep_copy(struct sweep from, struct sweep to, enum method method, enum route route,
+                       const struct record_job *job);
+
+#ifdef __cplusplus
+struct CatalogueKey {
+    bool copies;
+    sweep from, to;
+    method how;
+    route through;
+};
+
+void add_to_catalogue(const CatalogueKey &key, const record_kernel &kernel);
+
+// NULL if the job's two buffers are apart: a permutation in place would race.
+const char *overlap_problem(sweep from, sweep to, const record_job &job);
+#endif
+
+#endif

@@ -1,0 +1,137 @@
+/* What a record kernel is given, and the shape of its launch. Shared by the templates, which
+ * evaluate it at compile time, and by the advisor, which launches them from C. */
+#ifndef COALESCE_KERNELS_RECORDS_JOB_H
+#define COALESCE_KERNELS_RECORDS_JOB_H
+
+#include "layout/pieces.h"
+
+struct record_job {
+    const unsigned char *in;
+    unsigned char *out; /* equal to `in` for an update */
+    const unsigned *order;
+    size_t n;
+    /* A kernel that writes no field stores a record's digest here if it has no bit of the mask.
+     * The check clears the mask and sees every digest. Timing sets every bit, so that next to
+     * nothing is stored and yet no load can be dropped. */
+    unsigned *digests;
+    unsigned digest_mask;
+};
+
+/* Which side of a kernel goes through `order`. */
+enum route { ROUTE_STRAIGHT, ROUTE_GATHER, ROUTE_SCATTER, ROUTE_BOTH };
+
+enum method { METHOD_PLAIN, METHOD_STREAMED, METHOD_SHARED };
+
+struct geometry {
+    unsigned threads;
+    unsigned records; /* a block */
+    unsigned shared_bytes;
+    unsigned span_bytes; /* the memory that a block covers; 0 leaves occupancy unlimited */
+};
+
+enum { BLOCK_THREADS = 256, STREAM_MAX_RECORD_BYTES = 256 };
+
+LAYOUT_FN struct geometry plain_geometry(void) {
+    const struct geometry geometry = {BLOCK_THREADS, BLOCK_THREADS, 0, 0};
+    return geometry;
+}
+
+/* Tuned kernels move a struct in chunks, the widest that its stride keeps aligned. Where structs
+ * start on a sector they take whole sectors, which L2 then need not merge. */
+LAYOUT_FN bool chunk_is_used(const struct byte_map *map, struct layout_group group,
+                             unsigned chunk) {
+    const unsigned size = widest_access(group.stride);
+    const unsigned granule = group.stride % SECTOR_BYTES ? size : (unsigned)SECTOR_BYTES;
+    return count_used(map, group.before + chunk * size / granule * granule, granule) > 0;
+}
+
+LAYOUT_FN unsigned used_chunks(const struct byte_map *map, struct layout_group group) {
+    unsigned count = 0;
+    for (unsigned chunk = 0; chunk < group.stride / widest_access(group.stride); chunk++)
+        count += chunk_is_used(map, group, chunk) ? 1 : 0;
+    return count;
+}
+
+LAYOUT_FN bool group_is_used(const struct byte_map *map, struct layout_group group) {
+    return count_used(map, group.before, group.stride) > 0;
+}
+
+/* The bytes a record of the used groups among the first `groups`. */
+LAYOUT_FN unsigned streamed_bytes(const struct layout *layout, const struct byte_map *map,
+                                  unsigned groups) {
+    unsigned bytes = 0;
+    for (unsigned g = 0; g < groups; g++)
+        bytes += group_is_used(map, layout->groups[g]) ? layout->groups[g].stride : 0;
+    return bytes;
+}
+
+/* Whether moving whole groups costs no more sectors than moving the used fields. */
+LAYOUT_FN bool uses_whole_groups(const struct layout *layout, const struct byte_map *map) {
+    for (unsigned g = 0; g < layout->group_count; g++) {
+        const struct layout_group group = layout->groups[g];
+        const unsigned used = count_used(map, group.before, group.stride);
+        const bool every_sector =
+            group.tile == 1 &&
+            (group.stride <= SECTOR_BYTES ||
+             used_chunks(map, group) * widest_access(group.stride) == group.stride);
+        if (used > 0 && used < group.stride && !every_sector)
+            return false;
+    }
+    return true;
+}
+
+LAYOUT_FN enum method tuned_method(const struct layout *layout, const struct usage *usage,
+                                   enum route route) {
+    const struct byte_map touched = used_bytes(layout, usage, USE_ANY);
+    const struct byte_map written = used_bytes(layout, usage, USE_WRITE);
+    const bool dense = uses_whole_groups(layout, &touched) && uses_whole_groups(layout, &written);
+    const bool fits =
+        streamed_bytes(layout, &touched, layout->group_count) <= STREAM_MAX_RECORD_BYTES;
+    return route == ROUTE_STRAIGHT && dense && fits ? METHOD_STREAMED : METHOD_SHARED;
+}
+
+/* A tile is at least 4 KiB: smaller blocks retire faster than an SM can start new ones. */
+LAYOUT_FN struct geometry streamed_geometry(const struct layout *layout,
+                                            const struct usage *usage) {
+    const struct byte_map touched = used_bytes(layout, usage, USE_ANY);
+    const unsigned bytes = streamed_bytes(layout, &touched, layout->group_count);
+    const unsigned records = BLOCK_THREADS * (bytes > 16 ? 1 : 32 / bytes);
+    const struct geometry geometry = {BLOCK_THREADS, records, records * bytes, records * bytes};
+    return geometry;
+}
+
+/* Whether lanes gain by sharing the structs of a group. */
+LAYOUT_FN bool group_is_shared(const struct byte_map *map, struct layout_group group) {
+    return group.tile == 1 && used_chunks(map, group) > 1;
+}
+
+LAYOUT_FN struct geometry shared_geometry(const struct layout *layout, const struct usage *usage,
+                                          enum route route) {
+    const struct byte_map touched = used_bytes(layout, usage, USE_ANY);
+    unsigned row_bytes = 0;
+    unsigned span = 0;
+    for (unsigned g = 0; g < layout->group_count; g++) {
+        const struct layout_group group = layout->groups[g];
+        const unsigned padded = (used_chunks(&touched, group) | 1) * widest_access(group.stride);
+        if (group_is_shared(&touched, group) && padded > row_bytes)
+            row_bytes = padded;
+        const unsigned used = count_used(&touched, group.before, group.stride);
+        span += group.tile == 1 && used ? group.stride : used;
+    }
+    row_bytes = (unsigned)round_up(row_bytes, 4);
+    const unsigned threads = row_bytes > 384 ? (unsigned)WARP_LANES : 128;
+    const unsigned records = threads * (row_bytes || span >= 32 ? 1 : 32 / (span < 4 ? 4 : span));
+    const struct geometry geometry = {threads, records, threads * row_bytes,
+                                      route == ROUTE_STRAIGHT ? records * span : 0};
+    return geometry;
+}
+
+LAYOUT_FN struct geometry method_geometry(enum method method, const struct layout *layout,
+                                          const struct usage *usage, enum route route) {
+    if (method == METHOD_PLAIN)
+        return plain_geometry();
+    return method == METHOD_STREAMED ? streamed_geometry(layout, usage)
+                                     : shared_geometry(layout, usage, route);
+}
+
+#endif

@@ -1,0 +1,15 @@
+/* Launches a record kernel, built in or compiled at run time. */
+#ifndef COALESCE_KERNELS_RECORDS_LAUNCH_H
+#define COALESCE_KERNELS_RECORDS_LAUNCH_H
+
+#include "kernels/face.h"
+#include "kernels/records/job.h"
+
+struct record_kernel {
+    const void *function;
+    struct geometry geometry;
+};
+
+KERNEL_FACE launch_records(const struct record_kernel *kernel, const struct record_job *job);
+
+#endif

@@ -1,0 +1,115 @@
+#include "kernels/records/peers.h"
+
+#include <cub/version.cuh>
+#include <thrust/execution_policy.h>
+#include <thrust/gather.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/permutation_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/scatter.h>
+#include <thrust/transform.h>
+
+#define HAS_CUB_TRANSFORM (CUB_VERSION >= 200800)
+#if HAS_CUB_TRANSFORM
+#include <cub/device/device_transform.cuh>
+#endif
+
+#include "kernels/records/catalogue.h"
+#include "kernels/records/operations.cuh"
+#include "kernels/status.cuh"
+#include "kernels/words.cuh"
+
+namespace {
+
+struct UpdateWord {
+    __host__ __device__ unsigned operator()(unsigned word) const { return word + step_of(word); }
+};
+
+template <unsigned Count>
+struct UpdateWords {
+    __host__ __device__ Words<Count> operator()(Words<Count> record) const {
+        unsigned digest = 0;
+        for (const unsigned word : record.at)
+            digest += word;
+        for (unsigned &word : record.at)
+            word += step_of(digest);
+        return record;
+    }
+};
+
+struct Times {
+    size_t factor;
+    __host__ __device__ size_t operator()(size_t i) const { return i * factor; }
+};
+
+template <class Iterator>
+void update_field(Iterator field, size_t n) {
+    thrust::transform(thrust::cuda::par_nosync, field, field + n, field, UpdateWord{});
+}
+
+template <class Item>
+void permute_items(route through, const record_job &job, size_t first) {
+    const Item *const in = reinterpret_cast<const Item *>(job.in) + first;
+    Item *const out = reinterpret_cast<Item *>(job.out) + first;
+    if (through == ROUTE_GATHER)
+        thrust::gather(thrust::cuda::par_nosync, job.order, job.order + job.n, in, out);
+    else
+        thrust::scatter(thrust::cuda::par_nosync, in, in + job.n, job.order, out);
+}
+
+} // namespace
+
+// A warp touches 4 sectors of the column, and up to 32 of the structs.
+KERNEL_FACE thrust_update_field(sweep records, const record_job *job) {
+    unsigned *const words = reinterpret_cast<unsigned *>(job->out);
+    const auto strided =
+        thrust::make_transform_iterator(thrust::counting_iterator<size_t>{0}, Times{records.words});
+    return catching([&] {
+        if (records.kind == SWEEP_SOA)
+            update_field(words, job->n);
+        else
+            update_field(thrust::make_permutation_iterator(words, strided), job->n);
+    });
+}
+
+KERNEL_FACE thrust_update_structs(sweep records, const record_job *job) {
+    return with_words(records.words, [&](auto count) {
+        constexpr unsigned words = count.value;
+        auto *const first = reinterpret_cast<Words<words> *>(job->out);
+        return catching([&] {
+            thrust::transform(thrust::cuda::par_nosync, first, first + job->n, first,
+                              UpdateWords<words>{});
+        });
+    });
+}
+
+KERNEL_FACE cub_transform_missing() {
+    return HAS_CUB_TRANSFORM ? nullptr : "cub::DeviceTransform needs CCCL 2.8 (CUDA 12.9) or later";
+}
+
+KERNEL_FACE cub_update_structs([[maybe_unused]] sweep records,
+                               [[maybe_unused]] const record_job *job) {
+#if HAS_CUB_TRANSFORM
+    return with_words(records.words, [&](auto count) {
+        auto *const first = reinterpret_cast<Words<count.value> *>(job->out);
+        return problem(cub::DeviceTransform::Transform(first, first, static_cast<long long>(job->n),
+                                                       UpdateWords<count.value>{}));
+    });
+#else
+    return cub_transform_missing();
+#endif
+}
+
+KERNEL_FACE thrust_permute(sweep records, route through, const record_job *job) {
+    if (const char *const overlap = overlap_problem(records, records, *job))
+        return overlap;
+    if (records.kind == SWEEP_SOA)
+        return catching([&] {
+            for (unsigned column = 0; column < records.words; column++)
+                permute_items<unsigned>(through, *job, column * layout_capacity(job->n));
+        });
+    return with_words(records.words, [&](auto count) {
+        using Item = Words<count.value>;
+        return catching([&] { permute_items<Item>(through, *job, 0); });
+    });
+}

@@ -1,0 +1,34 @@
+// The kernel that a competent user writes: a thread a record, straight from global memory.
+//
+// One warp's request for one field touches 4 sectors of an SoA column or an AoSoA tile, and up to
+// 32 sectors of an array of structs, one for each lane.
+#pragma once
+
+#include "kernels/records/record.cuh"
+
+template <class Operation, route Route>
+DEVICE void process_record(const record_job &job, size_t i) {
+    using In = typename Operation::In;
+    using Out = typename Operation::Out;
+    const Visit at = visit<Route>(job, i);
+
+    Record<In> record;
+    unrolled<Access<In, USE_READ>::plain.count>([&](auto p) {
+        constexpr layout_field piece = Access<In, USE_READ>::plain.at[p.value];
+        record.template load<piece.group, piece.offset, piece.size>(
+            group_start<In, piece.group>(job.in, job.n), at.from);
+    });
+    [[maybe_unused]] const Record<Out> result = Operation::apply(record, job, at.to);
+    unrolled<Access<Out, USE_WRITE>::plain.count>([&](auto p) {
+        constexpr layout_field piece = Access<Out, USE_WRITE>::plain.at[p.value];
+        result.template store<piece.group, piece.offset, piece.size>(
+            group_start<Out, piece.group>(job.out, job.n), at.to);
+    });
+}
+
+template <class Operation, route Route>
+__global__ void records_plain(const record_job job) {
+    const size_t i = blockIdx.x * size_t{BLOCK_THREADS} + threadIdx.x;
+    if (i < job.n)
+        process_record<Operation, Route>(job, i);
+}

@@ -1,0 +1,167 @@
+// The tuned kernel for records that are used in part, or out of order.
+//
+// Neighbouring lanes fetch neighbouring chunks of the same struct, so a request touches a few
+// structs and uses each of their sectors whole. Shared memory then hands every thread its own
+// record. Columns and tiles are coalesced as they are, and go straight to registers.
+#pragma once
+
+#include "kernels/records/plain.cuh"
+
+// The chunks of one group's struct that have any of `Uses`, for the 32 records of a warp.
+template <class Table, unsigned Group, unsigned Uses>
+struct SharedRows {
+    static constexpr layout_group group = Table::fields.groups[Group];
+    static constexpr unsigned stride = group.stride, size = widest_access(stride);
+    static constexpr unsigned count = used_chunks(&Access<Table, Uses>::bytes, group);
+    static constexpr unsigned pitch = count | 1; // odd, so that rows start in different banks
+    using Chunk = Bits<size>;
+
+    struct List {
+        unsigned chunks[count + 1];
+    };
+    __host__ __device__ static constexpr List make_list() {
+        List list = {};
+        for (unsigned chunk = 0, used = 0; chunk < stride / size; chunk++)
+            if (chunk_is_used(&Access<Table, Uses>::bytes, Table::fields.groups[Group], chunk))
+                list.chunks[used++] = chunk;
+        return list;
+    }
+    static constexpr List list = make_list();
+
+    // list.chunks[k] for a run-time k, as one comparison for each gap in the list.
+    DEVICE static unsigned chunk_number(unsigned k) {
+        unsigned chunk = k;
+        unrolled<count>([&](auto j) {
+            constexpr unsigned expected = j.value ? list.chunks[j.value - 1] + 1 : 0;
+            constexpr unsigned gap = list.chunks[j.value] - expected;
+            if constexpr (gap > 0)
+                chunk += k + 1 > j.value ? gap : 0;
+        });
+        return chunk;
+    }
+
+    // Calls body(global offset, slot) for this lane's share of the warp's chunks.
+    template <class Body>
+    DEVICE static void for_share(size_t own_record, Body &&body) {
+#pragma unroll
+        for (unsigned step = 0; step < count; step++) {
+            const unsigned item = step * WARP_LANES + threadIdx.x % WARP_LANES;
+            const unsigned owner = item / count, k = item % count;
+            const size_t record = __shfl_sync(~0U, own_record, owner);
+            body(record * stride + chunk_number(k) * size, owner * pitch + k, step);
+        }
+    }
+
+    DEVICE static void load(Record<Table> &record, const unsigned char *array, size_t i,
+                            unsigned char *staging) {
+        Chunk *const slots = reinterpret_cast<Chunk *>(staging);
+        Chunk in_flight[count];
+        for_share(i, [&](size_t at, unsigned, unsigned step) {
+            in_flight[step] = *reinterpret_cast<const Chunk *>(array + at);
+        });
+        __syncwarp();
+#pragma unroll
+        for (unsigned step = 0; step < count; step++) {
+            const unsigned item = step * WARP_LANES + threadIdx.x % WARP_LANES;
+            slots[item / count * pitch + item % count] = in_flight[step];
+        }
+        __syncwarp();
+        unrolled<count>([&](auto k) {
+            constexpr unsigned offset = list.chunks[k.value] * size;
+            record.template put<Group, offset, size>(
+                slots[threadIdx.x % WARP_LANES * pitch + k.value]);
+        });
+    }
+
+    DEVICE static void store(const Record<Table> &record, unsigned char *array, size_t i,
+                             unsigned char *staging) {
+        Chunk *const slots = reinterpret_cast<Chunk *>(staging);
+        __syncwarp();
+        unrolled<count>([&](auto k) {
+            constexpr unsigned offset = list.chunks[k.value] * size;
+            slots[threadIdx.x % WARP_LANES * pitch + k.value] =
+                record.template get<Group, offset, size>();
+        });
+        __syncwarp();
+        for_share(i, [&](size_t at, unsigned slot, unsigned) {
+            *reinterpret_cast<Chunk *>(array + at) = slots[slot];
+        });
+    }
+};
+
+template <class Table, unsigned Group>
+constexpr bool is_shared = group_is_shared(&Access<Table, USE_ANY>::bytes,
+                                           Table::fields.groups[Group]);
+
+template <class Table>
+DEVICE Record<Table> load_shared(const record_job &job, size_t i, unsigned char *staging) {
+    Record<Table> record;
+    unrolled<Access<Table, USE_READ>::plain.count>([&](auto p) {
+        constexpr layout_field piece = Access<Table, USE_READ>::plain.at[p.value];
+        if constexpr (!is_shared<Table, piece.group>)
+            record.template load<piece.group, piece.offset, piece.size>(
+                group_start<Table, piece.group>(job.in, job.n), i);
+    });
+    unrolled<Record<Table>::group_count>([&](auto g) {
+        if constexpr (is_shared<Table, g.value>)
+            SharedRows<Table, g.value, USE_ANY>::load(
+                record, group_start<Table, g.value>(job.in, job.n), i, staging);
+    });
+    return record;
+}
+
+template <class Table>
+DEVICE void store_shared(const Record<Table> &record, const record_job &job, size_t i,
+                         unsigned char *staging) {
+    unrolled<Access<Table, USE_WRITE>::plain.count>([&](auto p) {
+        constexpr layout_field piece = Access<Table, USE_WRITE>::plain.at[p.value];
+        if constexpr (!is_shared<Table, piece.group>)
+            record.template store<piece.group, piece.offset, piece.size>(
+                group_start<Table, piece.group>(job.out, job.n), i);
+    });
+    unrolled<Record<Table>::group_count>([&](auto g) {
+        if constexpr (is_shared<Table, g.value>)
+            if constexpr (SharedRows<Table, g.value, USE_WRITE>::count > 0)
+                SharedRows<Table, g.value, USE_WRITE>::store(
+                    record, group_start<Table, g.value>(job.out, job.n), i, staging);
+    });
+}
+
+// The side that goes through the order is the one whose structs need sharing.
+template <class Operation, route Route>
+struct SharedLaunch {
+    using In = typename Operation::In;
+    using Out = typename Operation::Out;
+    static constexpr geometry shape = Route == ROUTE_SCATTER
+                                          ? shared_geometry(&Out::fields, &Out::uses, Route)
+                                          : shared_geometry(&In::fields, &In::uses, Route);
+};
+
+template <class Operation, route Route>
+__global__ void records_shared(const record_job job) {
+    using In = typename Operation::In;
+    using Out = typename Operation::Out;
+    constexpr geometry shape = SharedLaunch<Operation, Route>::shape;
+    constexpr unsigned per_thread = shape.records / shape.threads;
+
+    const size_t first = blockIdx.x * size_t{shape.records};
+    if (first + shape.records > job.n) {
+        for (size_t i = first + threadIdx.x; i < job.n; i += shape.threads)
+            process_record<Operation, Route>(job, i);
+        return;
+    }
+
+    extern __shared__ __align__(128) unsigned char staging[];
+    unsigned char *const rows =
+        staging + threadIdx.x / WARP_LANES * (shape.shared_bytes / (shape.threads / WARP_LANES));
+    Visit visits[per_thread];
+    Record<In> records[per_thread];
+#pragma unroll
+    for (unsigned k = 0; k < per_thread; k++) {
+        visits[k] = visit<Route>(job, first + k * shape.threads + threadIdx.x);
+        records[k] = load_shared<In>(job, visits[k].from, rows);
+    }
+#pragma unroll
+    for (unsigned k = 0; k < per_thread; k++)
+        store_shared<Out>(Operation::apply(records[k], job, visits[k].to), job, visits[k].to, rows);
+}

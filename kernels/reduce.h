@@ -1,0 +1,28 @@
+/* Sums floats. */
+#ifndef COALESCE_KERNELS_REDUCE_H
+#define COALESCE_KERNELS_REDUCE_H
+
+#include "kernels/face.h"
+
+struct reduce_job {
+    const float *first, *last;
+    float *device_sum;
+    struct storage storage;
+    float sum;
+};
+
+/* These four bring the sum to the host, and so wait. */
+KERNEL_FACE reduce_thrust(struct reduce_job *job);
+KERNEL_FACE reduce_thrust_cached(struct reduce_job *job);
+KERNEL_FACE reduce_cub_allocating(struct reduce_job *job);
+KERNEL_FACE reduce_cub_reused(struct reduce_job *job);
+
+/* These leave it on the device, for fetch_sum. The second adds every third float. */
+KERNEL_FACE reduce_cub_on_device(struct reduce_job *job);
+KERNEL_FACE reduce_cub_field(struct reduce_job *job);
+KERNEL_FACE fetch_sum(struct reduce_job *job);
+
+/* Frees what reduce_thrust_cached keeps. */
+KERNEL_FACE empty_reduce_cache(void);
+
+#endif

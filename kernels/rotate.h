@@ -1,0 +1,16 @@
+/* Rotates points of three floats in place. */
+#ifndef COALESCE_KERNELS_ROTATE_H
+#define COALESCE_KERNELS_ROTATE_H
+
+#include "kernels/face.h"
+#include "layout/sweep.h"
+
+KERNEL_FACE rotate_plain(enum sweep_kind layout, float *points, size_t n);
+KERNEL_FACE rotate_tuned(enum sweep_kind layout, float *points, size_t n);
+KERNEL_FACE rotate_thrust(enum sweep_kind layout, float *points, size_t n);
+
+/* The same on the CPU, for AoS and SoA. */
+KERNEL_FACE host_rotate_plain(enum sweep_kind layout, float *points, size_t n);
+KERNEL_FACE host_rotate_thrust(enum sweep_kind layout, float *points, size_t n);
+
+#endif

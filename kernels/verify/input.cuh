@@ -1,0 +1,118 @@
+// The input as a function of (seed, record, field). Its hashes and permutations can be inverted,
+// so a check can tell where a record came from.
+#pragma once
+
+#include "kernels/verify/verify.h"
+
+#define ANYWHERE __host__ __device__ inline
+
+using Value = unsigned long long;
+constexpr Value poison = ~Value{0};
+
+// Newton's iteration: each step doubles the correct low bits.
+__host__ __device__ constexpr unsigned inverse_of(unsigned odd) {
+    unsigned inverse = odd;
+    for (int step = 0; step < 4; step++)
+        inverse *= 2 - odd * inverse;
+    return inverse;
+}
+
+constexpr unsigned first_factor = 0x9E3779B1, second_factor = 0x85EBCA77;
+
+ANYWHERE unsigned mix(unsigned x) {
+    x = (x ^ x >> 16) * first_factor;
+    x = (x ^ x >> 16) * second_factor;
+    return x ^ x >> 16;
+}
+
+ANYWHERE unsigned unmix(unsigned x) {
+    constexpr unsigned undo_first = inverse_of(first_factor);
+    constexpr unsigned undo_second = inverse_of(second_factor);
+    x = (x ^ x >> 16) * undo_second;
+    x = (x ^ x >> 16) * undo_first;
+    return x ^ x >> 16;
+}
+
+struct Input {
+    unsigned salt;
+    size_t n;
+    // Thrust 3.0's CPU radix sort puts negative ints in the wrong order, so there keys are not.
+    unsigned barred_key_bits;
+
+    explicit Input(const records &data)
+        : salt(mix(data.seed + first_factor)), n(data.n),
+          barred_key_bits(data.place == ON_HOST ? 1U << 31 : 0) {}
+
+    ANYWHERE unsigned word(size_t i, unsigned stream) const {
+        return mix(static_cast<unsigned>(i) ^ (salt + stream * second_factor)) +
+               static_cast<unsigned>(i >> 32) * first_factor;
+    }
+
+    // The first field. Hashing again until no barred bit is set keeps keys distinct.
+    ANYWHERE unsigned key(size_t i) const {
+        unsigned value = word(i, 0);
+        while (value & barred_key_bits)
+            value = word(value, 0);
+        return value;
+    }
+
+    // The record below 2^31 that has this key, if any does.
+    ANYWHERE size_t record_with(unsigned value) const {
+        if (value & barred_key_bits)
+            return n;
+        do
+            value = unmix(value) ^ salt;
+        while (value & barred_key_bits);
+        return value;
+    }
+
+    ANYWHERE static Value cut(Value value, unsigned size) {
+        return value & poison >> (64 - 8 * size);
+    }
+
+    ANYWHERE Value bits(size_t i, unsigned f, unsigned size) const {
+        const Value high = size == 8 ? word(i, f + LAYOUT_MAX_FIELDS) : 0;
+        return cut(high << 32 | (f == 0 ? key(i) : word(i, f)), size);
+    }
+
+    ANYWHERE float coordinate(size_t i, unsigned f) const {
+        return static_cast<float>(static_cast<int>(word(i, f)) >> 8) / (1 << 23);
+    }
+
+    // Partial sums wander by about sqrt(n) times a summand, and have to stay below 2^24.
+    ANYWHERE int summand(size_t i, unsigned f) const {
+        const int shift = n <= 1 << 24 ? 23 : n <= 1 << 30 ? 26 : 30;
+        return static_cast<int>(word(i, f)) >> shift | 1;
+    }
+
+    // order[i], or with `inverse` the place where the order holds i.
+    ANYWHERE size_t permuted(order kind, size_t i, bool inverse) const {
+        if (kind == ORDER_SEQUENTIAL)
+            return i;
+        const size_t first = kind == ORDER_LOCAL ? i / ORDER_WINDOW * ORDER_WINDOW : 0;
+        const size_t count =
+            kind == ORDER_LOCAL && n - first > ORDER_WINDOW ? size_t{ORDER_WINDOW} : n - first;
+        return first +
+               shuffled(i - first, count, mix(salt + static_cast<unsigned>(first)), inverse);
+    }
+
+  private:
+    // A Feistel network over the next power of four, repeated until it lands below `count`.
+    ANYWHERE static size_t shuffled(size_t i, size_t count, unsigned key, bool inverse) {
+        constexpr unsigned rounds = 6;
+        unsigned half = 1;
+        while (size_t{1} << 2 * half < count)
+            half++;
+        const unsigned mask = (1U << half) - 1;
+        do {
+            unsigned left = static_cast<unsigned>(i >> half), right = i & mask;
+            for (unsigned step = 0; step < rounds; step++) {
+                const unsigned round = inverse ? rounds - 1 - step : step;
+                unsigned &changed = round % 2 ? right : left;
+                changed ^= mix((round % 2 ? left : right) + key + round * second_factor) & mask;
+            }
+            i = size_t{left} << half | right;
+        } while (i >= count);
+        return i;
+    }
+};

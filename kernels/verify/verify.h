@@ -1,0 +1,53 @@
+/* Input, and checks of whole outputs.
+ *
+ * Input is a hash of (seed, record, field), so it is equal across layouts and a check recomputes
+ * what it expects: nothing is copied or kept. These work from the run-time layout and share no
+ * code with the kernels that they check. A check waits for the GPU, and fails like any face. */
+#ifndef COALESCE_KERNELS_VERIFY_VERIFY_H
+#define COALESCE_KERNELS_VERIFY_VERIFY_H
+
+#include "kernels/face.h"
+#include "layout/layout.h"
+
+struct records {
+    const struct layout *layout;
+    unsigned char *memory;
+    size_t n;
+    unsigned seed;
+    enum place place;
+};
+
+enum content {
+    CONTENT_BITS,     /* no two records share a four-byte field's value */
+    CONTENT_POINTS,   /* floats in [-1, 1) */
+    CONTENT_SUMMANDS, /* odd whole numbers as floats, so small that any order of adding is exact */
+    CONTENT_POISON,   /* what no output may still hold; as a float, NaN */
+};
+
+/* The records between n and the layout's capacity get poison, which every check expects there. */
+KERNEL_FACE fill_records(struct records records, enum content content);
+
+/* A permutation of 0..n-1, into records of one four-byte field. */
+KERNEL_FACE fill_order(struct records indices, enum order order);
+
+/* Record i is input record order[i]; after a scatter, record order[i] is input record i. */
+KERNEL_FACE check_gathered(struct records records, enum order order);
+KERNEL_FACE check_scattered(struct records records, enum order order);
+
+/* One pass of kernels/records/operations.cuh's Update. `digests` is NULL unless it writes nothing.
+ */
+KERNEL_FACE check_updated(struct records records, const struct usage *usage,
+                          const unsigned *digests);
+
+KERNEL_FACE check_rotated(struct records points);
+
+/* All the input records, whole, in the order of their first field as an int. */
+KERNEL_FACE check_sorted(struct records records);
+
+/* The sum of the first field of CONTENT_SUMMANDS. */
+KERNEL_FACE check_sum(struct records records, float sum);
+
+/* ORDER_RANDOM's indices, in stable order of the key that kernels/comparator.h describes. */
+KERNEL_FACE check_ranked(struct records indices, const unsigned char table[10]);
+
+#endif

@@ -1,0 +1,85 @@
+#include "report/cells.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "table/writer.h"
+
+static const char digits[] = "0123456789";
+
+/* How pandas and R spell an empty cell when asked to. */
+static bool is_missing(const char *text) {
+    return !*text || strcasecmp(text, "nan") == 0 || same(text, "NA");
+}
+
+static const char *parse_text(cell_TEXT *cell, char *text, cell_TEXT above) {
+    if (text[0] == '\'' && text[1] && strchr(FORMULA_STARTS, text[1]))
+        text++;
+    /* From here on no text can break a line, in a terminal or in a script. */
+    for (char *c = text; *c; c++)
+        *c = iscntrl((unsigned char)*c) ? ' ' : *c;
+    *cell = same(text, above) ? above : text_of("%s", text);
+    return NULL;
+}
+
+static const char *parse_count(cell_COUNT *cell, const char *text) {
+    if (is_missing(text))
+        return NULL;
+    const char *const rest = text + strspn(text, digits);
+    if (rest != text && strpbrk(rest, "eE"))
+        return "has been rounded; format the column as a whole number and export it again";
+    /* 1024.0 is 1024, but 1.000 may be a thousand. */
+    const size_t zeros = *rest && strchr(".,", *rest) ? strspn(rest + 1, "0") : 0;
+    const bool may_be_grouped = zeros == 3 && rest - text <= 3 && *text != '0';
+    if (rest == text || may_be_grouped || rest[zeros ? zeros + 1 : 0])
+        return "is not a plain whole number; export it without separators or fractions";
+    *cell = strtoull(text, NULL, 10);
+    return *cell == NO_COUNT ? "is too large" : NULL;
+}
+
+static const char *parse_real(cell_REAL *cell, char *text, char *decimal_mark) {
+    if (is_missing(text))
+        return NULL;
+    char *const mark = strpbrk(text, ".,");
+    const char written = mark ? *mark : '\0';
+    if (mark && *decimal_mark && written != *decimal_mark)
+        return "has another decimal mark than the cells before it; export with one throughout";
+    if (mark)
+        *mark = '.';
+    char *end = NULL;
+    *cell = strtod(text, &end);
+    if (mark)
+        *mark = *decimal_mark = written;
+    const bool is_decimal = text[strspn(text, "0123456789.,eE+-")] == '\0';
+    return is_decimal && !*end && isfinite(*cell) && *cell >= 0
+               ? NULL
+               : "is not a plain number of 0 or more; export it without units or separators";
+}
+
+const char *parse_cell(struct row *row, enum column_id column, char *text, const struct row *above,
+                       char *decimal_mark) {
+    void *const cell = (void *)cell_of(row, column);
+    switch (columns[column].type) {
+    case COLUMN_TEXT: return parse_text(cell, text, *(const cell_TEXT *)cell_of(above, column));
+    case COLUMN_COUNT: return parse_count(cell, text);
+    default: return parse_real(cell, text, decimal_mark);
+    }
+}
+
+const char *row_problem(const struct row *row) {
+    if (row->format != CSV_FORMAT)
+        return "format is not 1";
+    if (!*row->run_id || !*row->experiment || !*row->variant || row->n == NO_COUNT || row->n == 0)
+        return "run_id, experiment, variant and n must not be empty, and n is at least 1";
+    if (!row_is_ok(row))
+        return same(row->status, "skipped") || same(row->status, "failed")
+                   ? NULL
+                   : "status is not ok, skipped or failed";
+    if (!(row->low_ms <= row->median_ms && row->median_ms <= row->high_ms))
+        return "an ok row needs low_ms <= median_ms <= high_ms";
+    if (row->low_ms == 0 && !row_has_flag(row, FLAG_BELOW_RESOLUTION))
+        return "a time has been rounded to 0; export it with all its digits";
+    return NULL;
+}

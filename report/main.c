@@ -1,0 +1,114 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/files.h"
+#include "base/program.h"
+#include "report/compare.h"
+#include "report/html.h"
+#include "report/plot.h"
+#include "table/findings.h"
+
+static const char usage[] =
+    "Usage: coalesce-report summary FILE.csv [--all]\n"
+    "       coalesce-report compare A.csv B.csv... [--all] [--format text|markdown|csv]\n"
+    "                               [--fail-if-slower PERCENT]\n"
+    "       coalesce-report plot FILE.csv... -o DIR [--format svg|png|pdf]\n"
+    "       coalesce-report html FILE.csv... -o PAGE.html\n"
+    "Reads the results of coalesce-bench and coalesce-advise.\n"
+    "\n"
+    "  summary   the findings: one screen, or every comparison with --all\n"
+    "  compare   joins runs by key; --fail-if-slower exits 1 if a case is slower than in A by\n"
+    "            more than PERCENT and beyond the intervals\n"
+    "  plot      draws each experiment, and leaves each figure's script and data beside it\n"
+    "  html      one self-contained page: findings, plots, tables and provenance\n"
+    "  --help, --version\n"
+    "\n"
+    "Exit status: 0 done, 1 a failure or a regression, 2 bad usage or bad input.\n";
+
+static const struct option known[] = {
+    COMMON_OPTIONS,
+    {"all", no_argument, NULL, 'a'},
+    {"format", required_argument, NULL, 'f'},
+    {"fail-if-slower", required_argument, NULL, 's'},
+    {0},
+};
+
+enum command { SUMMARY, COMPARE, PLOT, HTML };
+static const char *const commands[] = {"summary", "compare", "plot", "html", NULL};
+static const char *const compare_formats[] = {"text", "markdown", "csv", NULL};
+static const char *const plot_formats[] = {"svg", "png", "pdf", NULL};
+
+struct options {
+    enum command command;
+    const char *output, *format;
+    struct compare_options compare;
+};
+
+static double parse_percent(const char *text) {
+    char *end = NULL;
+    const double percent = strtod(text, &end);
+    if (end == text || (*end && !same(end, "%")) || !isfinite(percent) || percent < 0)
+        die(EXIT_BAD_INPUT, "--fail-if-slower takes a percentage such as 5, not '%s'", text);
+    return percent;
+}
+
+static void refuse_unless(bool allowed, const char *option, enum command command) {
+    if (!allowed)
+        die(EXIT_BAD_INPUT, "%s does not take %s; see --help", commands[command], option);
+}
+
+static struct options parse_options(int argc, char **argv) {
+    struct options options = {.compare.tolerated_percent = NAN};
+    for (int option; (option = next_option(argc, argv, "ho:", known, usage)) != -1;)
+        switch (option) {
+        case 'a': options.compare.all = true; break;
+        case 'f': options.format = optarg; break;
+        case 's': options.compare.tolerated_percent = parse_percent(optarg); break;
+        case 'o': options.output = optarg; break;
+        }
+    if (optind == argc)
+        die(EXIT_BAD_INPUT, "name a command: summary, compare, plot or html; see --help");
+    const enum command command = options.command = choice_of("COMMAND", argv[optind++], commands);
+    refuse_unless(!options.compare.all || command <= COMPARE, "--all", command);
+    refuse_unless(!options.format || command == COMPARE || command == PLOT, "--format", command);
+    refuse_unless(isnan(options.compare.tolerated_percent) || command == COMPARE, "--fail-if-slower",
+                  command);
+    refuse_unless(!options.output || command >= PLOT, "-o", command);
+    if (command >= PLOT && (!options.output || !*options.output))
+        die(EXIT_BAD_INPUT, "%s needs -o to say where to write", commands[command]);
+    if (optind == argc)
+        die(EXIT_BAD_INPUT, "%s needs a CSV file that coalesce-bench wrote", commands[command]);
+    for (int i = optind; options.output && i < argc; i++)
+        if (same_file(options.output, argv[i]))
+            die(EXIT_BAD_INPUT, "-o would overwrite %s, which is being read", argv[i]);
+    if (options.format && command == COMPARE)
+        options.compare.format = choice_of("--format", options.format, compare_formats);
+    if (options.format && command == PLOT)
+        choice_of("--format", options.format, plot_formats);
+    return options;
+}
+
+int main(int argc, char **argv) {
+    const struct options options = parse_options(argc, argv);
+    static struct runs runs; /* they last as long as the program */
+    runs = read_runs(argv + optind, (size_t)(argc - optind));
+    switch (options.command) {
+    case SUMMARY:
+        for (size_t r = 0; r < runs.count; r++) {
+            fputs(r ? "\n" : "", stdout);
+            print_findings(stdout, &runs.all[r], options.compare.all);
+        }
+        break;
+    case COMPARE: return finish_output(compare_runs(&runs, &options.compare));
+    case PLOT: {
+        struct gallery gallery = draw_plots(&runs, options.output, options.format ? options.format : "svg");
+        printf("Plots: %zu in %s\n", gallery.count, options.output);
+        free(gallery.figures);
+        break;
+    }
+    case HTML:
+        write_page(&runs, options.output);
+        printf("Page: %s\n", options.output);
+    }
+    return finish_output(EXIT_DONE);
+}

@@ -1,0 +1,16 @@
+/* Reads a result file, also after a spreadsheet or pandas has had it. */
+#ifndef COALESCE_REPORT_READER_H
+#define COALESCE_REPORT_READER_H
+
+#include "table/row.h"
+
+struct placed_row {
+    struct row row;
+    size_t line;
+};
+
+/* At least one row. Input that is ambiguous or has lost something ends the program with its file,
+ * line and cause. */
+struct placed_row *read_rows(const char *path, size_t *count);
+
+#endif

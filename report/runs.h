@@ -1,0 +1,15 @@
+/* The runs in a list of files. */
+#ifndef COALESCE_REPORT_RUNS_H
+#define COALESCE_REPORT_RUNS_H
+
+#include "table/row.h"
+
+struct runs {
+    struct run *all;
+    size_t count;
+};
+
+/* Every run has a name of its own, at least one row, and no key twice. */
+struct runs read_runs(char *const paths[], size_t path_count);
+
+#endif

@@ -1,0 +1,50 @@
+/* What a run's `baselines` cells ask to have compared. Nothing here knows an experiment. */
+#ifndef COALESCE_TABLE_COMPARISONS_H
+#define COALESCE_TABLE_COMPARISONS_H
+
+#include "table/phrases.h"
+
+/* A variant against one of its baselines, in one case. */
+struct comparison {
+    const struct row *row, *baseline;
+    char differs[16]; /* layout, access, algorithm... */
+    struct interval speedup;
+};
+
+/* One pair of variants in one workload, over all its cases in key order. */
+struct edge {
+    const struct comparison *cases;
+    size_t count;
+    /* The largest n of the record that was measured most often, free of cautions if any is. */
+    const struct comparison *headline;
+};
+
+struct comparisons {
+    struct comparison *all;
+    size_t count;
+    struct edge *edges; /* in the order of the file */
+    size_t edge_count;
+};
+
+struct comparisons compare_variants(const struct run *run);
+void free_comparisons(struct comparisons *comparisons);
+
+/* Orders like strcmp, by experiment, workload, cache mode and the two variants. */
+int compare_edges(const struct comparison *a, const struct comparison *b);
+
+const struct comparison *headline_of(const struct comparison *cases, size_t count);
+const char *comparison_caution(const struct comparison *comparison);
+
+/* False if either time is under the timer's resolution. */
+bool has_ratio(const struct comparison *comparison);
+
+/* The steps that lead from a `several` comparison's baseline to its variant, one change each.
+ * Their speed-ups multiply to its own. */
+enum { CHAIN_MAX_STEPS = 8 };
+struct chain {
+    struct comparison steps[CHAIN_MAX_STEPS];
+    size_t count; /* 0 if the controls are missing */
+};
+struct chain chain_of(const struct comparisons *comparisons, const struct comparison *whole);
+
+#endif

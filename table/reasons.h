@@ -1,0 +1,23 @@
+/* The sentences that explain a ratio. Each is computed from the rows, is NULL where they do not
+ * support it, and is the caller's to free. */
+#ifndef COALESCE_TABLE_REASONS_H
+#define COALESCE_TABLE_REASONS_H
+
+#include "table/comparisons.h"
+
+/* What each step contributes to a comparison in which several things differ. */
+char *chain_reason(const struct comparisons *comparisons, const struct comparison *whole);
+
+/* The model's sectors a request and share of useful bytes, for both sides. */
+char *model_reason(const struct comparison *comparison);
+
+/* What allocating costs a call. */
+char *allocation_reason(const struct comparison *comparison);
+
+/* Where along the edge's cases the winner changes; if `or_not`, also that it never does. */
+char *crossover_reason(const struct edge *edge, bool or_not);
+
+/* For a workload such as aos-to-soa: how many passes of other experiments repay `conversion`. */
+char *payback_reason(const struct comparisons *comparisons, const struct row *conversion);
+
+#endif

@@ -1,0 +1,73 @@
+#include "table/row.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+
+const struct column columns[COLUMNS_IN_ALL] = {
+#define X(name, type) {#name, COLUMN_##type, offsetof(struct row, name)},
+    ROW_COLUMNS(X)
+#undef X
+};
+
+#define UNKNOWN_TEXT ""
+#define UNKNOWN_COUNT NO_COUNT
+#define UNKNOWN_REAL NAN
+
+struct row unknown_row(void) {
+#define X(name, type) .name = UNKNOWN_##type,
+    return (struct row){ROW_COLUMNS(X)};
+#undef X
+}
+
+char *run_name(const struct row *row) {
+    const char *const device = *row->device ? row->device : "unknown device";
+    return *row->label ? text_of("%s (%s)", device, row->label) : text_of("%s", device);
+}
+
+bool row_is_ok(const struct row *row) {
+    return same(row->status, "ok");
+}
+
+bool row_has_flag(const struct row *row, const char *flag) {
+    return strstr(row->flags, flag) != NULL;
+}
+
+const char *row_caution(const struct row *row) {
+    if (row_has_flag(row, FLAG_CACHE_SIZED))
+        return FLAG_CACHE_SIZED;
+    return row_has_flag(row, FLAG_ABOVE_PEAK) ? FLAG_ABOVE_PEAK : NULL;
+}
+
+int compare_cases(const struct row *a, const struct row *b) {
+    int order = strcmp(a->experiment, b->experiment);
+    order = order ? order : strcmp(a->workload, b->workload);
+    order = order ? order : strcmp(a->cache, b->cache);
+    for (enum column_id c = COLUMN_record_bytes; !order && c <= COLUMN_n; c++)
+        order = compare_counts(count_of(a, c), count_of(b, c));
+    return order;
+}
+
+int compare_keys(const struct row *a, const struct row *b) {
+    const int order = compare_cases(a, b);
+    return order ? order : strcmp(a->variant, b->variant);
+}
+
+static int by_key(const void *a, const void *b) {
+    return compare_keys(*(const struct row *const *)a, *(const struct row *const *)b);
+}
+
+const struct row **rows_by_key(const struct run *run) {
+    const struct row **const sorted = allocate(run->count, sizeof(const struct row *));
+    for (size_t i = 0; i < run->count; i++)
+        sorted[i] = &run->rows[i];
+    qsort(sorted, run->count, sizeof(const struct row *), by_key);
+    return sorted;
+}
+
+const struct row *find_row(const struct row **sorted, size_t count, const struct row *key) {
+    const struct row **const found =
+        bsearch(&key, sorted, count, sizeof(const struct row *), by_key);
+    return found ? *found : NULL;
+}

@@ -1,0 +1,26 @@
+/* Writes rows as CSV. */
+#ifndef COALESCE_TABLE_WRITER_H
+#define COALESCE_TABLE_WRITER_H
+
+#include <stdio.h>
+
+#include "table/row.h"
+
+/* A spreadsheet runs a cell that starts with one of these, so it gets an apostrophe in front. The
+ * apostrophe is among them so that a reader can undo this. */
+#define FORMULA_STARTS "=+-@'"
+
+void print_csv_text(FILE *out, const char *text);
+void print_csv_cell(FILE *out, const struct row *row, enum column_id column);
+
+/* The file holds whole lines at every moment, whatever ends the program. */
+struct csv_writer {
+    int descriptor;
+    const char *path;
+};
+
+struct csv_writer open_csv(const char *path);
+void write_row(const struct csv_writer *writer, const struct row *row);
+void close_csv(const struct csv_writer *writer);
+
+#endif
