@@ -112,7 +112,8 @@ static void add_speeds(struct grid *grid, const struct join *join, size_t key) {
         GRID_CELL(grid, "%s", rows[r] ? row_time_phrase(rows[r]).text : "-");
     for (size_t r = 1; r < join->runs->count; r++) {
         struct interval speedup;
-        GRID_CELL(grid, "%s", speedup_at(join, key, r, &speedup) ? verdict_phrase(speedup).text : "-");
+        GRID_CELL(grid, "%s",
+                  speedup_at(join, key, r, &speedup) ? verdict_phrase(speedup).text : "-");
     }
 }
 
@@ -120,7 +121,8 @@ static void add_speeds(struct grid *grid, const struct join *join, size_t key) {
 static bool is_better_example(const struct row *row, const struct row *best) {
     if (!row_caution(row) != !row_caution(best))
         return !row_caution(row);
-    return row->n != best->n ? row->n > best->n : row->gb_per_s > best->gb_per_s || isnan(best->gb_per_s);
+    return row->n != best->n ? row->n > best->n
+                             : row->gb_per_s > best->gb_per_s || isnan(best->gb_per_s);
 }
 
 struct grid speed_grid(const struct join *join, bool all) {
@@ -136,7 +138,8 @@ struct grid speed_grid(const struct join *join, bool all) {
         GRID_CELL(&grid, "%s over A", run_letter(r).text);
     end_heading(&grid);
 
-    for (size_t key = 0, best = 0, shown = 0; key < join->count && (all || shown < MOST_EXPERIMENTS); key++) {
+    for (size_t key = 0, best = 0, shown = 0;
+         key < join->count && (all || shown < MOST_EXPERIMENTS); key++) {
         const struct row *const row = row_of_key(join, key);
         best = is_better_example(row, row_of_key(join, best)) ? key : best;
         if (all || key + 1 == join->count ||

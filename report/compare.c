@@ -9,16 +9,19 @@
 
 static void warn_if_different(const char *what, size_t run, const char *first, const char *other) {
     if (!same(first, other))
-        notice("warning: the %s differs: %s in A, %s in %s", what, first, other, run_letter(run).text);
+        notice("warning: the %s differs: %s in A, %s in %s", what, first, other,
+               run_letter(run).text);
 }
 
 static void warn_of_differences(const struct runs *runs) {
     const struct row *const first = runs->all[0].rows;
     for (size_t r = 1; r < runs->count; r++) {
         const struct row *const row = runs->all[r].rows;
-        warn_if_different("toolkit", r, phrase("CUDA '%s' CCCL '%s'", first->cuda, first->cccl).text,
+        warn_if_different("toolkit", r,
+                          phrase("CUDA '%s' CCCL '%s'", first->cuda, first->cccl).text,
                           phrase("CUDA '%s' CCCL '%s'", row->cuda, row->cccl).text);
-        warn_if_different("seed", r, phrase("%zu", first->seed).text, phrase("%zu", row->seed).text);
+        warn_if_different("seed", r, phrase("%zu", first->seed).text,
+                          phrase("%zu", row->seed).text);
         warn_if_different("cache mode", r, first->cache, row->cache);
     }
 }
@@ -33,7 +36,8 @@ static void print_section(const char *title, struct grid grid, enum compare_form
 
 static struct grid run_grid(const struct join *join) {
     struct grid grid = {0};
-    const char *const headings[] = {"run", "device", "rows", "unmatched", "speed over A (geometric mean)"};
+    const char *const headings[] = {"run", "device", "rows", "unmatched",
+                                    "speed over A (geometric mean)"};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         GRID_CELL(&grid, "%s", headings[i]);
     end_heading(&grid);
@@ -51,8 +55,11 @@ static struct grid run_grid(const struct join *join) {
         GRID_CELL(&grid, "%s", join->runs->all[r].name);
         GRID_CELL(&grid, "%s", run_phrase(&join->runs->all[r]).text);
         GRID_CELL(&grid, "%zu", join->unmatched[r]);
-        GRID_CELL(&grid, "%s", count ? phrase("%s× in %zu cases beyond the cache",
-                                  number_phrase(exp(logarithms / (double)count)).text, count).text : "");
+        GRID_CELL(&grid, "%s",
+                  count ? phrase("%s× in %zu cases beyond the cache",
+                                 number_phrase(exp(logarithms / (double)count)).text, count)
+                              .text
+                        : "");
     }
     return grid;
 }
@@ -82,8 +89,9 @@ static void print_csv(const struct join *join) {
             struct interval speedup;
             if (r == 0 || !speedup_at(join, key, r, &speedup))
                 speedup = (struct interval){NAN, NAN, NAN};
-            const double numbers[] = {row->median_ms, row->gb_per_s, row->gb_per_s / row->copy_gb_per_s,
-                                      speedup.value, speedup.low, speedup.high};
+            const double numbers[] = {
+                row->median_ms, row->gb_per_s, row->gb_per_s / row->copy_gb_per_s,
+                speedup.value,  speedup.low,   speedup.high};
             for (size_t i = 0; i < COUNT_OF(numbers); i++)
                 print_number(numbers[i]);
             putchar('\n');
@@ -113,12 +121,13 @@ static size_t count_new_failures(const struct runs *runs) {
     const struct row **const sorted = rows_by_key(&runs->all[0]);
     size_t count = 0;
     for (size_t r = 1; r < runs->count; r++)
-        for (const struct row *row = runs->all[r].rows; row < runs->all[r].rows + runs->all[r].count; row++) {
+        for (const struct row *row = runs->all[r].rows;
+             row < runs->all[r].rows + runs->all[r].count; row++) {
             const struct row *const before =
                 same(row->status, "failed") ? find_row(sorted, runs->all[0].count, row) : NULL;
             if (before && row_is_ok(before) && count++ < MOST_NAMED)
-                notice("failed in %s: %s/%s at %s", run_letter(r).text, row->experiment, row->variant,
-                       case_phrase(row, COLUMNS_IN_ALL).text);
+                notice("failed in %s: %s/%s at %s", run_letter(r).text, row->experiment,
+                       row->variant, case_phrase(row, COLUMNS_IN_ALL).text);
         }
     free(sorted);
     return count;
@@ -139,8 +148,10 @@ enum exit_status compare_runs(const struct runs *runs, const struct compare_opti
                 notice("%zu rows of %s are unmatched", join.unmatched[r], runs->all[r].name);
     } else {
         print_section("Runs", run_grid(&join), options->format);
-        print_section("Each comparison in each run", ratio_grid(&join, options->all), options->format);
-        print_section(options->all ? "Every case" : "Each experiment's best rate (--all gives every row)",
+        print_section("Each comparison in each run", ratio_grid(&join, options->all),
+                      options->format);
+        print_section(options->all ? "Every case"
+                                   : "Each experiment's best rate (--all gives every row)",
                       speed_grid(&join, options->all), options->format);
     }
     const size_t regressions =

@@ -56,7 +56,8 @@ const struct row *row_of_key(const struct join *join, size_t key) {
 }
 
 bool speedup_at(const struct join *join, size_t key, size_t run, struct interval *speedup) {
-    const struct row *const first = rows_of_key(join, key)[0], *const row = rows_of_key(join, key)[run];
+    const struct row *const first = rows_of_key(join, key)[0], *const row =
+                                                                   rows_of_key(join, key)[run];
     if (!first || !row || row_has_flag(first, FLAG_BELOW_RESOLUTION) ||
         row_has_flag(row, FLAG_BELOW_RESOLUTION))
         return false;

@@ -71,8 +71,8 @@ static struct options parse_options(int argc, char **argv) {
     const enum command command = options.command = choice_of("COMMAND", argv[optind++], commands);
     refuse_unless(!options.compare.all || command <= COMPARE, "--all", command);
     refuse_unless(!options.format || command == COMPARE || command == PLOT, "--format", command);
-    refuse_unless(isnan(options.compare.tolerated_percent) || command == COMPARE, "--fail-if-slower",
-                  command);
+    refuse_unless(isnan(options.compare.tolerated_percent) || command == COMPARE,
+                  "--fail-if-slower", command);
     refuse_unless(!options.output || command >= PLOT, "-o", command);
     if (command >= PLOT && (!options.output || !*options.output))
         die(EXIT_BAD_INPUT, "%s needs -o to say where to write", commands[command]);
@@ -101,14 +101,13 @@ int main(int argc, char **argv) {
         break;
     case COMPARE: return finish_output(compare_runs(&runs, &options.compare));
     case PLOT: {
-        struct gallery gallery = draw_plots(&runs, options.output, options.format ? options.format : "svg");
+        struct gallery gallery =
+            draw_plots(&runs, options.output, options.format ? options.format : "svg");
         printf("Plots: %zu in %s\n", gallery.count, options.output);
         free(gallery.figures);
         break;
     }
-    case HTML:
-        write_page(&runs, options.output);
-        printf("Page: %s\n", options.output);
+    case HTML: write_page(&runs, options.output); printf("Page: %s\n", options.output);
     }
     return finish_output(EXIT_DONE);
 }

@@ -102,7 +102,9 @@ static void take_header(struct reader *reader, unsigned char separator) {
     clear_record(reader);
 }
 
-static bool is_blank(const struct reader *reader) { return reader->used == reader->cell_count; }
+static bool is_blank(const struct reader *reader) {
+    return reader->used == reader->cell_count;
+}
 
 /* A later format may mean anything by its other cells, so its version is looked at first. */
 static void refuse_newer_format(const struct reader *reader) {
@@ -126,7 +128,8 @@ static void take_row(struct reader *reader) {
         const size_t column = reader->header[cell];
         char *const text = cell_text(reader, cell);
         const char *const problem =
-            column == NOT_OURS ? NULL : parse_cell(&row, column, text, &above, &reader->decimal_mark);
+            column == NOT_OURS ? NULL
+                               : parse_cell(&row, column, text, &above, &reader->decimal_mark);
         if (problem)
             REFUSE(reader, line, "%s '%.40s' %s", columns[column].name,
                    is_one_line(text) ? text : "...", problem);
@@ -159,7 +162,8 @@ static void take_line(struct reader *reader, const char *line, size_t size) {
         }
     }
     if (csv_parse(&reader->parser, line, size, on_cell, on_record, reader) != size)
-        REFUSE(reader, reader->line, "%s", "a quote in the middle of a cell; double it, or remove it");
+        REFUSE(reader, reader->line, "%s",
+               "a quote in the middle of a cell; double it, or remove it");
     if (!reader->complete)
         return;
     if (!is_blank(reader))

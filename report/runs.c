@@ -13,8 +13,9 @@ static void refuse_repeated_key(const struct run *run, const size_t *lines, cons
         if (compare_keys(sorted[i - 1], sorted[i]) != 0)
             continue;
         const size_t one = lines[sorted[i - 1] - run->rows], other = lines[sorted[i] - run->rows];
-        die(EXIT_BAD_INPUT, "%s:%zu: this key stands twice in one run, also on line %zu; delete one",
-            path, one > other ? one : other, one > other ? other : one);
+        die(EXIT_BAD_INPUT,
+            "%s:%zu: this key stands twice in one run, also on line %zu; delete one", path,
+            one > other ? one : other, one > other ? other : one);
     }
     free(sorted);
 }
@@ -40,7 +41,8 @@ static void tell_apart(struct runs *runs, const struct phrase *suffixes) {
     bool shared[MOST_RUNS] = {false};
     for (size_t a = 0; a < runs->count; a++)
         for (size_t b = 0; b < a; b++)
-            if (same(runs->all[a].name, runs->all[b].name) && !same(suffixes[a].text, suffixes[b].text))
+            if (same(runs->all[a].name, runs->all[b].name) &&
+                !same(suffixes[a].text, suffixes[b].text))
                 shared[a] = shared[b] = true;
     for (size_t r = 0; r < runs->count; r++)
         if (shared[r])
@@ -57,8 +59,8 @@ struct runs read_runs(char *const paths[], size_t path_count) {
             if (!rows[i].line)
                 continue;
             if (runs.count == MOST_RUNS)
-                die(EXIT_BAD_INPUT, "%s:%zu: more than %d runs; report on fewer at a time", paths[p],
-                    rows[i].line, MOST_RUNS);
+                die(EXIT_BAD_INPUT, "%s:%zu: more than %d runs; report on fewer at a time",
+                    paths[p], rows[i].line, MOST_RUNS);
             const char *const file = basename(paths[p]);
             files[runs.count] = phrase("(%s)", is_one_line(file) ? file : "");
             numbers[runs.count] = phrase("#%zu", runs.count + 1);

@@ -38,7 +38,8 @@ static struct finding explain(const struct comparisons *comparisons, const struc
     struct finding finding = {.comparison = headline};
     const size_t kind = kind_of(headline), earlier = told->of_kind[kind]++;
     const bool is_layout = same(headline->differs, "layout");
-    const bool is_algorithm = same(headline->differs, "algorithm");
+    /* Where there is a chain, it has already told the algorithm's part. */
+    const bool is_algorithm = same(headline->differs, "algorithm") && told->of_kind[0] == 0;
 
     if (same(headline->differs, "several") && ++*searches <= MOST_SEARCHES)
         add_reason(&finding, chain_reason(comparisons, headline));

@@ -50,14 +50,14 @@ char *allocation_reason(const struct comparison *comparison) {
     return text_of("allocation costs %s a call", time_phrase(cost).text);
 }
 
-char *crossover_reason(const struct edge *edge, bool or_not) {
+char *crossover_reason(const struct edge *edge, bool thorough) {
     const enum verdict usual = verdict_of(edge->headline->speedup);
     if (usual == VERDICT_TIE || !has_ratio(edge->headline) || edge->count < 2)
         return NULL;
     const struct comparison *closest = edge->headline, *last_upset = NULL;
     size_t upsets = 0;
     for (const struct comparison *at = edge->cases; at < edge->cases + edge->count; at++) {
-        if (!has_ratio(at))
+        if (!has_ratio(at) || (!thorough && comparison_caution(at)))
             continue;
         if (usual * (at->speedup.value - closest->speedup.value) < 0)
             closest = at;
@@ -72,7 +72,7 @@ char *crossover_reason(const struct edge *edge, bool or_not) {
         return text_of("crossover: %s wins %zu of %zu cases, up to %s%s", loser->variant, upsets,
                        edge->count, case_phrase(last_upset->row, COLUMNS_IN_ALL).text,
                        comparison_caution(last_upset) ? " (flagged)" : "");
-    if (!or_not)
+    if (!thorough)
         return NULL;
     return text_of("no crossover in %zu cases; the closest is %s at %s", edge->count,
                    verdict_phrase(closest->speedup).text,
@@ -86,21 +86,22 @@ static double ms_a_record(const struct row *row) {
 /* Whether a comparison shows what plain kernels gain from this conversion. */
 static bool gains_from(const struct comparison *gain, const struct row *conversion) {
     return same(gain->differs, "layout") && same(gain->row->tuning, "plain") &&
-           same(gain->row->workload, "sequential") &&
            gain->row->record_bytes == conversion->record_bytes &&
            same(phrase("%s-to-%s", gain->baseline->layout, gain->row->layout).text,
                 conversion->workload);
 }
 
 char *payback_reason(const struct comparisons *comparisons, const struct row *conversion) {
-    enum { MOST_EXPERIMENTS = 4 };
+    enum { MOST_EXPERIMENTS = 5 };
     if (!strstr(conversion->workload, "-to-"))
         return NULL;
     char *text = NULL;
+    const char *last_named = "";
     for (size_t e = 0, named = 0; e < comparisons->edge_count && named < MOST_EXPERIMENTS; e++) {
         const struct comparison *const gain = comparisons->edges[e].headline;
-        if (!gains_from(gain, conversion))
+        if (!gains_from(gain, conversion) || same(gain->row->experiment, last_named))
             continue;
+        last_named = gain->row->experiment;
         extend(&text, "%s", named++ ? ", " : "plain passes that repay it: ");
         const double saving = ms_a_record(gain->baseline) - ms_a_record(gain->row);
         if (verdict_of(gain->speedup) == VERDICT_FASTER)

@@ -14,8 +14,9 @@ char *model_reason(const struct comparison *comparison);
 /* What allocating costs a call. */
 char *allocation_reason(const struct comparison *comparison);
 
-/* Where along the edge's cases the winner changes; if `or_not`, also that it never does. */
-char *crossover_reason(const struct edge *edge, bool or_not);
+/* Where along the edge's cases the winner changes. If `thorough` it looks at flagged cases too,
+ * and also says that the winner never changes. */
+char *crossover_reason(const struct edge *edge, bool thorough);
 
 /* For a workload such as aos-to-soa: how many passes of other experiments repay `conversion`. */
 char *payback_reason(const struct comparisons *comparisons, const struct row *conversion);

@@ -1,0 +1,15 @@
+/* Figures of bars: the times of some variants in one case, with a panel for each run. */
+#ifndef COALESCE_REPORT_BARS_H
+#define COALESCE_REPORT_BARS_H
+
+#include "report/gnuplot.h"
+#include "report/slices.h"
+#include "table/comparisons.h"
+
+/* Every variant of a slice that has one case. */
+void draw_case(struct gallery *gallery, struct slice slice);
+
+/* The steps from a comparison's baseline to its variant, and what each gains. */
+void draw_chain(struct gallery *gallery, const struct chain *chain);
+
+#endif
