@@ -16,7 +16,7 @@ PRINTF_LIKE(2) _Noreturn void die(enum exit_status status, const char *format, .
 /* Zeroed memory. */
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 
-/* Makes room for one more item in an array that holds `count` and has only grown this way. */
+/* Makes room for one more item in an array that holds `count` and has grown only this way. */
 __attribute__((returns_nonnull)) void *with_room(void *array, size_t count, size_t size);
 
 /* The count goes up after the item is made, so that the item may mention it. */

@@ -17,7 +17,8 @@ if (axis eq "offset_bytes") {
 }
 if (axis eq "n" && x_high >= 8.0 * x_low) {
     set format x "2^{%L}"
-    set xtics (x_high > 300.0 * x_low ? 4 : 2)
+    step = x_high > 300.0 * x_low ? 4 : 2
+    set xtics step
 } else {
     set xtics ()
     set for [t = 1:ticks] xtics add (item("tick_label", t) item("tick", t))
@@ -43,12 +44,13 @@ if (quantity eq "ratio") {
 alike = 1
 do for [s = 1:series] { alike = alike && item("layout", s) eq layout_1 }
 ink(s) = shade(colour(item("layout", s)), alike ? real(word("0 -0.6 0.45", (s - 1) % 3 + 1)) : 0)
-dash(s) = item("tuning", s) eq "plain" ? 2 : item("tuning", s) eq "library" && !alike ? 3 : 1
+dash(s) = alike ? (s - 1) / 3 % 3 + 1 : \
+          item("tuning", s) eq "plain" ? 2 : item("tuning", s) eq "library" ? 3 : 1
 marker(s) = int(word("7 5 9 13 11 6 4 8 12 10 1 2", (s - 1) % 12 + 1))
 is_model(s) = item("tuning", s) eq "model"
 block(p, s) = (p - 1) * series + s - 1
-set dashtype 2 (6, 3)
-set dashtype 3 (2, 3)
+set dashtype 2 (9, 5)
+set dashtype 3 (2, 5)
 
 eval open_panels
 do for [p = 1:panels] {
@@ -73,7 +75,7 @@ do for [p = 1:panels] {
              fillcolor rgb ink(s) fillstyle transparent solid 0.18 noborder, \
          for [s = 1:series] data index block(p, s) using 1:2 title item("series", s) \
              with linespoints linecolor rgb (is_model(s) ? 0 : ink(s)) dashtype dash(s) \
-             linewidth (is_model(s) ? 0.7 : 1.5) pointtype (is_model(s) ? -1 : marker(s)) pointsize 0.65
+             linewidth (is_model(s) ? 0.7 : 1.5) pointtype (is_model(s) ? -1 : marker(s)) pointsize 0.8
     unset label 1
 }
 unset multiplot

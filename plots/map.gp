@@ -8,7 +8,7 @@ cell_width = margin_left + larger(62 * widths, 330); cell_height = 42 * patterns
 width = across * cell_width; height = down * cell_height + 34
 eval open_figure
 
-set xlabel "record size (bytes)"
+set xlabel "record size (bytes); a lead in brackets is from flagged rows"
 set xrange [0.5 : widths + 0.5]
 set yrange [patterns + 0.5 : 0.5]
 set xtics () scale 0

@@ -17,7 +17,7 @@ shade(rgb, amount) = (blend(rgb >> 16, amount) << 16) + (blend((rgb >> 8) & 255,
 
 # Each script sets `width` and `height` in pixels, and then evaluates this.
 face = "DejaVu Sans"
-terminal = kind eq "png" ? 'pngcairo size 2 * width, 2 * height font face . ",9" fontscale 2 linewidth 2 pointscale 2' : \
+terminal = kind eq "png" ? 'pngcairo size 2 * width, 2 * height font face . ",9" fontscale 2 linewidth 2 pointscale 2 dashlength 2' : \
            kind eq "pdf" ? 'pdfcairo size width / 96.0, height / 96.0 font face . ",9" fontscale 0.6 pointscale 0.7' : \
                            'svg size width, height dynamic font face . ",12"'
 open_figure = "set terminal " . terminal . ' background "white"; set output name . "." . kind'

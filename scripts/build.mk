@@ -33,7 +33,7 @@ VERIFY := $(call objects,kernels/verify/*.cu)
 HARNESS := $(call objects,harness/*.c harness/*.cc kernels/instruments.cu)
 # The slowest come first, so that a parallel build does not end waiting for one of them.
 KERNELS := $(patsubst %,$(BUILD)/kernels/sort/wide-%.o,236 64 16) \
-    $(filter-out %/wide.cu.o %/per_width.cu.o %/runtime.cu.o $(HARNESS), \
+    $(filter-out %/wide.cu.o %/per_width.cu.o $(HARNESS), \
         $(call objects,kernels/sort/*.cu kernels/*.cu kernels/host/*.cu kernels/records/*.cu)) \
     $(patsubst %,$(BUILD)/kernels/records/width-%.o,$(call reversed,$(WIDTHS)))
 
@@ -67,7 +67,8 @@ $(BUILD)/kernels/sort/wide-%.o: kernels/sort/wide.cu $(BUILD)/nvcc.stamp
 	$(call nvcc,-DRECORD_BYTES=$*)
 
 $(BUILD)/kernels/host/%: private NVCC_FLAGS += -Xcompiler -fopenmp
-$(BUILD)/harness/cpu.c.o: private C_FLAGS += -fopenmp
+$(BUILD)/harness/cpu.c.o $(BUILD)/advise/experiment.c.o: private C_FLAGS += -fopenmp
+$(BUILD)/advise/probe.c.o: private C_FLAGS += -DBUILD_NVCC='"$(abspath $(NVCC))"'
 $(BUILD)/harness/cuda.c.o $(BUILD)/advise/%.o $(BUILD)/tests/%.o: private C_FLAGS += -isystem $(CUDA_INCLUDE)
 $(BUILD)/base/program.c.o $(BUILD)/sanitized/base/program.c.o: $(BUILD)/version.h
 

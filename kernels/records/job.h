@@ -100,9 +100,10 @@ LAYOUT_FN struct geometry streamed_geometry(const struct layout *layout,
     return geometry;
 }
 
-/* Whether lanes gain by sharing the structs of a group. */
+/* Whether a group's structs go in chunks: lanes then share one, or move more of it at a time. */
 LAYOUT_FN bool group_is_shared(const struct byte_map *map, struct layout_group group) {
-    return group.tile == 1 && used_chunks(map, group) > 1;
+    const bool has_wider_chunks = widest_access(group.stride) > group.align;
+    return group.tile == 1 && used_chunks(map, group) > (has_wider_chunks ? 0U : 1U);
 }
 
 LAYOUT_FN struct geometry shared_geometry(const struct layout *layout, const struct usage *usage,

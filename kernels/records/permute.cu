@@ -81,6 +81,10 @@ template <route Route>
 const char *permute(sweep records, const record_job &job) {
     if (records.kind == SWEEP_AOS)
         return permute_structs<Route>(records.words, job);
+    // Both fields of a narrow tile lie in one DRAM page, which is worth more than half the
+    // footprint.
+    if (records.kind == SWEEP_AOSOA && records.words == 2 && Route == ROUTE_GATHER)
+        return sweep_copy(records, records, METHOD_PLAIN, Route, &job);
     constexpr unsigned depth = 4;
     const dim3 grid = {blocks_for(job.n, BLOCK_THREADS * depth), records.words};
     if (records.kind == SWEEP_SOA)

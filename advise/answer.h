@@ -1,0 +1,12 @@
+/* The ranking and the recommendation. Both return the candidate that they recommend. */
+#ifndef COALESCE_ADVISE_ANSWER_H
+#define COALESCE_ADVISE_ANSWER_H
+
+#include "advise/study.h"
+
+/* The current layout must have its times. */
+size_t answer_from_times(FILE *out, const struct study *study);
+
+size_t answer_from_model(FILE *out, const struct study *study);
+
+#endif

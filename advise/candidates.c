@@ -1,0 +1,176 @@
+#include "advise/candidates.h"
+
+#include <stdlib.h>
+
+#include "base/program.h"
+#include "base/text.h"
+
+/* For each scalar a label; those with the same label share a group. */
+struct partition {
+    unsigned long long labels[LAYOUT_MAX_FIELDS];
+};
+
+enum style {
+    STYLE_STRUCTS, /* as tight as can be, and as aligned as that allows */
+    STYLE_PADDED,  /* padded to whole vectors */
+    STYLE_TILED,
+    STYLE_MIXED,   /* padded where a kernel goes at random, tiled elsewhere */
+    STYLE_MEMBERS, /* a member as it was declared */
+};
+
+struct builder {
+    const struct record *record;
+    const struct workload *workload;
+    struct candidates list;
+};
+
+static bool is_used_at_random(const struct workload *workload, const bool *in_group,
+                              unsigned count) {
+    for (size_t k = 0; k < workload->count; k++)
+        for (unsigned s = 0; s < count; s++)
+            if (in_group[s] && workload->kernels[k].random && workload->kernels[k].usage.fields[s])
+                return true;
+    return false;
+}
+
+/* Places a group's scalars, the widest first so that no holes arise, and returns its stride. */
+static unsigned pack(const struct record *record, const bool *in_group, bool in_declared_order,
+                     struct layout *layout, unsigned *align) {
+    unsigned end = 0;
+    for (unsigned width = 8; width > 0; width = in_declared_order ? 0 : width / 2)
+        for (unsigned s = 0; s < record->count; s++) {
+            const unsigned size = record->scalars[s].size;
+            if (!in_group[s] || (!in_declared_order && size != width))
+                continue;
+            layout->fields[s] =
+                (struct layout_field){size, layout->group_count, (unsigned)round_up(end, size)};
+            end = layout->fields[s].offset + size;
+            *align = size > *align ? size : *align;
+        }
+    return end;
+}
+
+static void add_group(const struct builder *builder, const bool *in_group, unsigned first,
+                      enum style style, unsigned tile, struct layout *layout) {
+    const struct record *const record = builder->record;
+    if (style == STYLE_MIXED)
+        style = is_used_at_random(builder->workload, in_group, record->count) ? STYLE_PADDED
+                                                                              : STYLE_TILED;
+    unsigned align =
+        style == STYLE_MEMBERS ? widest_access(record->scalars[first].member_align) : 1;
+    const unsigned bytes = pack(record, in_group, style == STYLE_MEMBERS, layout, &align);
+    while (style == STYLE_PADDED && align < bytes && align < VECTOR_BYTES)
+        align *= 2;
+    const bool is_tiled = style == STYLE_TILED && bytes > record->scalars[first].size;
+    const unsigned stride = (unsigned)round_up(bytes, align);
+    layout_add_group(layout, stride, is_tiled ? tile : 1,
+                     is_tiled || style == STYLE_MEMBERS ? align : widest_access(stride));
+}
+
+static void add_candidate(struct builder *builder, const char *name, const char *family,
+                          const struct layout *layout) {
+    struct candidates *const list = &builder->list;
+    size_t original = 0;
+    while (original < list->count &&
+           memcmp(&list->all[original].layout, layout, sizeof *layout) != 0)
+        original++;
+    APPEND(list->all, list->count,
+           (struct candidate){text_of("%s", name), family, *layout, original});
+}
+
+static void add_partitioned(struct builder *builder, const char *name, const char *family,
+                            const struct partition *partition, enum style style, unsigned tile) {
+    const unsigned count = builder->record->count;
+    struct layout layout = {.field_count = count};
+    for (unsigned first = 0; first < count; first++) {
+        if (layout.fields[first].size > 0)
+            continue;
+        bool in_group[LAYOUT_MAX_FIELDS] = {false};
+        for (unsigned s = first; s < count; s++)
+            in_group[s] = partition->labels[s] == partition->labels[first];
+        add_group(builder, in_group, first, style, tile, &layout);
+    }
+    add_candidate(builder, name, family, &layout);
+}
+
+static void add_splits(struct builder *builder, const char *name,
+                       const struct partition *partition) {
+    static const char *const suffixes[] = {"", "-padded", "-tiled", "-mixed"};
+    for (enum style style = STYLE_STRUCTS; style <= STYLE_MIXED; style++)
+        add_partitioned(builder, phrase("%s%s", name, suffixes[style]).text, "split", partition,
+                        style, WARP_LANES);
+}
+
+static void add_whole_layouts(struct builder *builder) {
+    const struct record *const record = builder->record;
+    struct layout declared = {.field_count = record->count};
+    struct partition together = {{0}}, by_member = {{0}}, by_scalar = {{0}};
+    for (unsigned s = 0; s < record->count; s++) {
+        declared.fields[s] =
+            (struct layout_field){record->scalars[s].size, 0, record->scalars[s].offset};
+        by_member.labels[s] = record->scalars[s].member;
+        by_scalar.labels[s] = s;
+    }
+    layout_add_group(&declared, record->size, 1, widest_access(record->align));
+    add_candidate(builder, "aos", "aos", &declared);
+    add_partitioned(builder, "reordered", "aos", &together, STYLE_STRUCTS, 1);
+    add_partitioned(builder, "aos16", "aos-padded", &together, STYLE_PADDED, 1);
+    add_partitioned(builder, "soa", "soa", &by_scalar, STYLE_STRUCTS, 1);
+    add_partitioned(builder, "members", "split", &by_member, STYLE_MEMBERS, 1);
+    const unsigned tiles[] = {32, 8, 16, 64, 128};
+    for (size_t t = 0; t < COUNT_OF(tiles); t++)
+        add_partitioned(builder, phrase("aosoa%u", tiles[t]).text, "aosoa", &together, STYLE_TILED,
+                        tiles[t]);
+}
+
+struct candidates list_candidates(const struct record *record, const struct workload *workload) {
+    struct builder builder = {record, workload, {0}};
+    add_whole_layouts(&builder);
+
+    /* A scalar's label in `by_use` has two bits for each kernel: read, and written. */
+    struct partition by_use = {{0}}, by_heat = {{0}};
+    for (unsigned s = 0; s < record->count; s++)
+        for (size_t k = 0; k < workload->count; k++) {
+            by_use.labels[s] = by_use.labels[s] << 2 | workload->kernels[k].usage.fields[s];
+            by_heat.labels[s] = by_use.labels[s] != 0;
+        }
+    add_splits(&builder, "hot-cold", &by_heat);
+    add_splits(&builder, "split", &by_use);
+
+    /* All that one kernel uses stays together. No other scalar has the label of one of those. */
+    for (size_t k = 0; k < workload->count; k++) {
+        struct partition around = by_use;
+        for (unsigned s = 0; s < record->count; s++)
+            around.labels[s] = workload->kernels[k].usage.fields[s] ? ~0ULL : around.labels[s];
+        add_splits(&builder, phrase("for-%s", workload->kernels[k].name).text, &around);
+    }
+    return builder.list;
+}
+
+size_t find_candidate(const struct candidates *candidates, const char *option, const char *name) {
+    const char **const names = allocate(candidates->count + 1, sizeof *names);
+    for (size_t c = 0; c < candidates->count; c++)
+        names[c] = candidates->all[c].name;
+    const size_t original = candidates->all[choice_of(option, name, names)].original;
+    free(names);
+    return original;
+}
+
+void describe_layout(FILE *out, const char *indent, const struct record *record,
+                     const struct layout *layout) {
+    if (layout->group_count == record->count) {
+        fprintf(out, "%san array for each of the %u scalars\n", indent, record->count);
+        return;
+    }
+    for (unsigned g = 0; g < layout->group_count; g++) {
+        bool in_group[LAYOUT_MAX_FIELDS] = {false};
+        for (unsigned s = 0; s < record->count; s++)
+            in_group[s] = layout->fields[s].group == g;
+        const struct layout_group group = layout->groups[g];
+        char *const members = name_scalars(record, in_group);
+        fprintf(out, "%s%u B a record, %s %u: %s\n", indent, group.stride,
+                group.tile > 1 ? "in tiles of" : "aligned to",
+                group.tile > 1 ? group.tile : group.align, members);
+        free(members);
+    }
+}

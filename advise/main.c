@@ -1,0 +1,174 @@
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "advise/answer.h"
+#include "advise/dwarf.h"
+#include "advise/emit.h"
+#include "advise/experiment.h"
+#include "base/files.h"
+#include "base/program.h"
+#include "harness/sizes.h"
+#include "table/phrases.h"
+
+static const char usage[] =
+    "Usage: coalesce-advise HEADER --struct NAME [OPTION...]\n"
+    "Ranks memory layouts for your own struct on this GPU, and writes code for the winner.\n"
+    "\n"
+    "  --struct NAME      a struct, class or typedef in HEADER (C, C++ or CUDA)\n"
+    "  -I DIR, -D MACRO   as for the compiler\n"
+    "  --describe         print each scalar's path, offset and size, and the holes\n"
+    "  --kernel 'NAME:read=a,b.x;write=a;order=sequential|random;weight=W'\n"
+    "                     what one kernel touches; give up to 32. A member can be at any\n"
+    "                     depth (origin, origin.x, color[0]), or all\n"
+    "  --n N              the number of records, such as 6M (default 2^24)\n"
+    "  --current LAYOUT   what you have now (default aos: as declared)\n"
+    "  --exhaustive       time every candidate, not only the model's favourites\n"
+    "  --emit FILE.h      write a header for the winner\n"
+    "  --layout LAYOUT    write it for this one instead: aos, soa, members, aosoa32...\n"
+    "  -o FILE.csv        the measurements, for coalesce-report\n"
+    "  --force            overwrite those files\n"
+    "  --help, --version\n"
+    "\n"
+    "With no GPU it prints predicted traffic. A record can have up to 256 scalars.\n"
+    "Exit status: 0 done, 1 a failure, 2 bad usage or bad input, 130 interrupted.\n";
+
+static const struct option known[] = {
+    COMMON_OPTIONS,
+    {"struct", required_argument, NULL, 's'},
+    {"describe", no_argument, NULL, 'd'},
+    {"kernel", required_argument, NULL, 'k'},
+    {"n", required_argument, NULL, 'n'},
+    {"current", required_argument, NULL, 'c'},
+    {"exhaustive", no_argument, NULL, 'x'},
+    {"emit", required_argument, NULL, 'e'},
+    {"layout", required_argument, NULL, 'l'},
+    {"force", no_argument, NULL, 'F'},
+    {0},
+};
+
+struct options {
+    struct source source;
+    const char *kernels[MAX_KERNELS];
+    size_t kernel_count, n;
+    const char *current, *layout, *emit_path, *csv_path;
+    bool describe, exhaustive, force;
+};
+
+static void check_options(const struct options *options) {
+    const struct source *const source = &options->source;
+    if (!source->name || !*source->name || !is_one_line(source->name) ||
+        strpbrk(source->name, ";{}#/\\\"'@"))
+        die(EXIT_BAD_INPUT, "--struct takes the name of a type in the header, such as render::Ray");
+    for (size_t i = 0; i < source->macro_count; i++)
+        if (!is_one_line(source->macros[i]) ||
+            !(isalpha((unsigned char)*source->macros[i]) || *source->macros[i] == '_'))
+            die(EXIT_BAD_INPUT, "-D takes NAME or NAME=VALUE, on one line");
+    if (options->layout && !options->emit_path)
+        die(EXIT_BAD_INPUT, "--layout chooses what --emit writes: add --emit FILE.h");
+    if (options->kernel_count == 0 && !options->describe && !options->layout)
+        die(EXIT_BAD_INPUT,
+            "say what your kernels touch, as in --kernel 'step:read=all;write=all'; "
+            "--describe lists the members");
+    if (options->n > UINT32_MAX)
+        die(EXIT_BAD_INPUT, "--n is above the limit of %u; fewer records rank alike", UINT32_MAX);
+    const char *const csv = options->csv_path, *const emitted = options->emit_path;
+    if (csv && (same_file(csv, source->header) ||
+                (emitted && (same(csv, emitted) || same_file(csv, emitted)))))
+        die(EXIT_BAD_INPUT, "-o names a header; give the CSV a file of its own");
+    protect_file(csv, options->force);
+    if (emitted)
+        protect_header(emitted, source, options->force);
+}
+
+static struct options parse_options(int argc, char **argv) {
+    struct options options = {.n = (size_t)1 << 24, .current = "aos"};
+    struct source *const source = &options.source;
+    for (int option; (option = next_option(argc, argv, "ho:I:D:", known, usage)) != -1;)
+        switch (option) {
+        case 's': source->name = optarg; break;
+        case 'I': APPEND(source->include_folders, source->include_count, optarg); break;
+        case 'D': APPEND(source->macros, source->macro_count, optarg); break;
+        case 'd': options.describe = true; break;
+        case 'n': options.n = parse_size("--n", optarg); break;
+        case 'c': options.current = optarg; break;
+        case 'x': options.exhaustive = true; break;
+        case 'e': options.emit_path = optarg; break;
+        case 'l': options.layout = optarg; break;
+        case 'o': options.csv_path = optarg; break;
+        case 'F': options.force = true; break;
+        case 'k':
+            if (options.kernel_count == MAX_KERNELS)
+                die(EXIT_BAD_INPUT,
+                    "more than the limit of %d kernels; merge the ones that are alike",
+                    MAX_KERNELS);
+            options.kernels[options.kernel_count++] = optarg;
+        }
+    if (argc - optind != 1)
+        die(EXIT_BAD_INPUT, "name one header, and its struct with --struct; see --help");
+    source->header = argv[optind];
+    check_options(&options);
+    return options;
+}
+
+static void print_subject(const struct study *study, const char *device) {
+    printf("%s: %u bytes, %u scalars, n = %s; %s\n", study->record.name, study->record.size,
+           study->record.count, size_phrase(study->workload.n).text, device);
+}
+
+static size_t predict(const struct study *study, const struct options *options) {
+    print_subject(study, "no NVIDIA driver, so nothing is timed");
+    if (options->csv_path)
+        notice("%s is not written: there are no measurements", options->csv_path);
+    return answer_from_model(stdout, study);
+}
+
+static size_t measure(struct study *study, const struct options *options, size_t wanted) {
+    const struct device device = open_gpu(0);
+    const size_t candidates = study->score_count;
+    if (!options->exhaustive)
+        prune_scores(study, wanted);
+    const size_t timed = study->score_count;
+    const struct run run = measure_study(
+        study, &device,
+        &(struct run_options){.csv_path = options->csv_path, .label = study->record.name});
+    if (any_failed(&run))
+        die(EXIT_FAILED, "a kernel failed its check, so there is no advice; please report this");
+    if (isnan(score_of(study, study->current, false)->total_ms.value))
+        die(EXIT_FAILED, "the records do not fit this GPU's free memory; lower --n");
+    print_subject(
+        study, phrase("%s, %zu of %zu layouts timed", device.facts.device, timed, candidates).text);
+    if (study->workload.n * study->record.size < 4 * device.facts.l2_bytes)
+        puts("Caution: so few records nearly fit L2. Each kernel was timed with a cold cache.");
+    return answer_from_times(stdout, study);
+}
+
+int main(int argc, char **argv) {
+    const struct options options = parse_options(argc, argv);
+    static struct study study;
+    char *const probe = compile_probe(&options.source);
+    read_record(probe, options.source.name, &study.record);
+    free(probe);
+    study.workload.n = options.n;
+    for (size_t k = 0; k < options.kernel_count; k++)
+        add_kernel(&study.workload, &study.record, options.kernels[k]);
+    study.candidates = list_candidates(&study.record, &study.workload);
+    study.current = find_candidate(&study.candidates, "--current", options.current);
+    size_t chosen = options.layout ? find_candidate(&study.candidates, "--layout", options.layout)
+                                   : study.current;
+
+    if (options.describe)
+        describe_record(stdout, &study.record);
+    if (options.kernel_count > 0 && (!options.describe || options.emit_path)) {
+        predict_scores(&study);
+        const size_t winner =
+            has_driver() ? measure(&study, &options, chosen) : predict(&study, &options);
+        chosen = options.layout ? chosen : winner;
+    }
+    if (options.emit_path) {
+        emit_header(options.emit_path, &options.source, &study.record,
+                    &study.candidates.all[chosen]);
+        printf("Wrote %s for %s.\n", options.emit_path, study.candidates.all[chosen].name);
+    }
+    return finish_output(EXIT_DONE);
+}

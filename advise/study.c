@@ -1,0 +1,64 @@
+#include "advise/study.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+
+enum { FAVOURITES = 10 };
+
+struct pass pass_of(const struct study *study, size_t candidate, size_t kernel) {
+    const struct kernel *const chosen = &study->workload.kernels[kernel];
+    return (struct pass){&study->candidates.all[candidate].layout, &chosen->usage,
+                         study->workload.n, 0, chosen->random};
+}
+
+/* A kernel waits for DRAM or for its sectors, whichever takes longer. In `convert` a stored sector
+ * takes about as long as its bytes from DRAM, and a loaded one a third of that. The last term
+ * orders what would be ties. */
+static double cost_of(struct traffic traffic) {
+    const double stored = (double)traffic.store_sectors * SECTOR_BYTES;
+    const double loaded = (double)traffic.load_sectors * SECTOR_BYTES / 3;
+    return fmax((double)traffic.dram_bytes, fmax(stored, loaded)) + (stored + loaded) / 50;
+}
+
+static int by_cost(const void *left, const void *right) {
+    const struct score *const a = left, *const b = right;
+    if (a->predicted_cost != b->predicted_cost)
+        return a->predicted_cost < b->predicted_cost ? -1 : 1;
+    return compare_counts(a->candidate, b->candidate);
+}
+
+void predict_scores(struct study *study) {
+    for (size_t c = 0; c < study->candidates.count; c++) {
+        if (study->candidates.all[c].original != c)
+            continue;
+        struct score score = {.candidate = c, .total_ms = {NAN, NAN, NAN}, .conversion_ms = NAN};
+        for (size_t k = 0; k < study->workload.count; k++) {
+            const struct pass pass = pass_of(study, c, k);
+            score.predicted[k] = model_update(&pass);
+            score.predicted_cost += study->workload.kernels[k].weight * cost_of(score.predicted[k]);
+            score.kernel_ms[k] = NAN;
+        }
+        APPEND(study->scores, study->score_count, score);
+    }
+    qsort(study->scores, study->score_count, sizeof *study->scores, by_cost);
+}
+
+void prune_scores(struct study *study, size_t wanted) {
+    const size_t soa = find_candidate(&study->candidates, "", "soa");
+    size_t kept = 0;
+    for (size_t i = 0; i < study->score_count; i++) {
+        const size_t c = study->scores[i].candidate;
+        if (i < FAVOURITES || c == 0 || c == soa || c == study->current || c == wanted)
+            study->scores[kept++] = study->scores[i];
+    }
+    study->score_count = kept;
+}
+
+const struct score *score_of(const struct study *study, size_t candidate, bool tuned) {
+    for (size_t i = 0; i < study->score_count; i++)
+        if (study->scores[i].candidate == candidate && study->scores[i].tuned == tuned)
+            return &study->scores[i];
+    return NULL;
+}

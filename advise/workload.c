@@ -1,0 +1,58 @@
+#include "advise/workload.h"
+
+#include <stdlib.h>
+
+#include "base/program.h"
+#include "base/text.h"
+
+static char *trimmed(char *text) {
+    text += strspn(text, " ");
+    for (size_t length = strlen(text); length > 0 && text[length - 1] == ' ';)
+        text[--length] = '\0';
+    return text;
+}
+
+static void apply_setting(struct kernel *kernel, const struct record *record, char *setting) {
+    enum { READ, WRITE, ORDER, WEIGHT };
+    const char *const keys[] = {"read", "write", "order", "weight", NULL};
+    const int key = choice_of("a kernel's setting", trimmed(strsep(&setting, "=")), keys);
+    char *value = trimmed(setting ? setting : (char[]){""}), *end = NULL;
+    if (key == ORDER) {
+        kernel->random = choice_of("order", value, (const char *[]){"sequential", "random", NULL});
+    } else if (key == WEIGHT) {
+        kernel->weight = strtod(value, &end);
+        if (*end || !(kernel->weight > 0 && kernel->weight < 1e12))
+            die(EXIT_BAD_INPUT, "weight takes a number above 0, such as 0.3, not '%s'", value);
+    } else {
+        for (char *name; value && (name = trimmed(strsep(&value, ",")));)
+            if (*name)
+                mark_member(record, name, key == READ ? USE_READ : USE_WRITE, &kernel->usage);
+    }
+}
+
+static void check_name(const struct workload *workload, const char *name) {
+    const char *const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
+    if (!*name || name[strspn(name, allowed)] || strlen(name) > 64)
+        die(EXIT_BAD_INPUT,
+            "--kernel starts with a name of up to 64 letters, digits, _ - or . and a "
+            "colon, as in 'cull:read=position'; not '%s'",
+            name);
+    bool taken = same(name, CONVERSION);
+    for (size_t k = 0; k < workload->count; k++)
+        taken = taken || same(workload->kernels[k].name, name);
+    if (taken)
+        die(EXIT_BAD_INPUT, "the kernel name '%s' is taken; choose another", name);
+}
+
+void add_kernel(struct workload *workload, const struct record *record, const char *text) {
+    char *rest = text_of("%s", text); /* the name stays in it */
+    struct kernel kernel = {.name = trimmed(strsep(&rest, ":")), .weight = 1};
+    check_name(workload, kernel.name);
+    for (char *setting; (setting = strsep(&rest, ";"));)
+        if (*trimmed(setting))
+            apply_setting(&kernel, record, setting);
+    if (memcmp(kernel.usage.fields, (struct usage){0}.fields, sizeof kernel.usage.fields) == 0)
+        die(EXIT_BAD_INPUT, "the kernel '%s' touches nothing; add read=MEMBERS or write=MEMBERS",
+            kernel.name);
+    workload->kernels[workload->count++] = kernel;
+}

@@ -1,0 +1,111 @@
+// The two kernels of gaussian.h, written against an emitted header. It works with any layout:
+//
+//   coalesce-advise examples/gaussian.h --struct gaussian ... --emit /tmp/gaussian_layout.h
+//   nvcc -O3 -arch=native -I/tmp examples/splat.cu -o splat && ./splat
+//
+// It converts structs, checks that they come back whole, and prints each kernel's time.
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include "gaussian_layout.h"
+
+constexpr size_t n = 6'000'000;
+constexpr unsigned threads = 256, blocks = (n + threads - 1) / threads;
+
+__global__ void cull(gaussian_view view, unsigned *visible) {
+    const size_t i = blockIdx.x * size_t{threads} + threadIdx.x;
+    if (i >= view.n)
+        return;
+    float reach = gaussian_get_opacity(view, i);
+    for (int axis = 0; axis < 3; axis++)
+        reach += gaussian_get_position(view, i, axis);
+    if (reach > 3.99F)
+        atomicAdd(visible, 1);
+}
+
+__global__ void shade(gaussian_view view, const unsigned *queue, unsigned *bright) {
+    const size_t slot = blockIdx.x * size_t{threads} + threadIdx.x;
+    if (slot >= view.n)
+        return;
+    const size_t i = queue[slot];
+    float light = 0;
+#pragma unroll
+    for (int band = 0; band < 16; band++)
+#pragma unroll
+        for (int channel = 0; channel < 3; channel++)
+            light += gaussian_get_color(view, i, band, channel) * gaussian_get_position(view, i, channel);
+    if (light > 40)
+        atomicAdd(bright, 1);
+}
+
+// Reads other memory, so that the next kernel finds nothing of its own in L2.
+__global__ void evict(const gaussian *structs, unsigned *count) {
+    if (structs[blockIdx.x * size_t{threads} / 2 + threadIdx.x / 2].color[threadIdx.x % 2 * 8][0] > 1)
+        atomicAdd(count, 1);
+}
+
+static void check(cudaError_t status) {
+    if (status != cudaSuccess) {
+        fprintf(stderr, "%s\n", cudaGetErrorString(status));
+        exit(1);
+    }
+}
+
+template <class Item>
+static Item *on_device(const std::vector<Item> &items) {
+    Item *copy;
+    check(cudaMalloc(&copy, items.size() * sizeof(Item)));
+    check(cudaMemcpy(copy, items.data(), items.size() * sizeof(Item), cudaMemcpyHostToDevice));
+    return copy;
+}
+
+template <class Before, class Launch>
+static float median_ms(Before before, Launch launch) {
+    cudaEvent_t start, stop;
+    check(cudaEventCreate(&start));
+    check(cudaEventCreate(&stop));
+    std::vector<float> times(11);
+    for (float &ms : times) {
+        before();
+        check(cudaEventRecord(start));
+        launch();
+        check(cudaEventRecord(stop));
+        check(cudaEventSynchronize(stop));
+        check(cudaGetLastError());
+        check(cudaEventElapsedTime(&ms, start, stop));
+    }
+    std::sort(times.begin(), times.end());
+    return times[times.size() / 2];
+}
+
+int main() {
+    std::minstd_rand random;
+    std::vector<gaussian> splats(n), returned(n);
+    float *const floats = reinterpret_cast<float *>(splats.data());
+    std::generate_n(floats, n * sizeof(gaussian) / sizeof(float),
+                    [&] { return static_cast<float>(random()) / std::minstd_rand::max(); });
+    std::vector<unsigned> order(n);
+    std::iota(order.begin(), order.end(), 0);
+    std::shuffle(order.begin(), order.end(), random);
+
+    gaussian *const structs = on_device(splats), *const back = on_device(returned);
+    unsigned *const queue = on_device(order), *const count = on_device(std::vector<unsigned>(1));
+    void *memory;
+    check(cudaMalloc(&memory, gaussian_bytes(n)));
+    const gaussian_view view = gaussian_make_view(memory, n);
+    check(gaussian_from_structs_on_device(view, structs, nullptr));
+    check(gaussian_to_structs_on_device(view, back, nullptr));
+    check(cudaMemcpy(returned.data(), back, n * sizeof(gaussian), cudaMemcpyDeviceToHost));
+    if (memcmp(splats.data(), returned.data(), n * sizeof(gaussian)) != 0) {
+        fputs("the structs did not survive the round trip\n", stderr);
+        return 1;
+    }
+
+    const auto cold = [&] { evict<<<blocks, threads>>>(structs, count); };
+    printf("cull %.4f ms\n", median_ms(cold, [&] { cull<<<blocks, threads>>>(view, count); }));
+    printf("shade %.4f ms\n", median_ms(cold, [&] { shade<<<blocks, threads>>>(view, queue, count); }));
+}
