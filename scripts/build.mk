@@ -20,6 +20,7 @@ NVCC_FLAGS = -std=c++17 -O3 -ccbin $(CXX) -I. -Wno-deprecated-gpu-targets \
 LINK_FLAGS = $(LDFLAGS) $(foreach dir,$(FETCHED_LIBS),-L$(dir) -Wl,-rpath,'$(CURDIR)/$(dir)') \
     $(if $(FETCHED),-Wl$(comma)--disable-new-dtags -Wl$(comma)-rpath$(comma)'$$ORIGIN/../lib/coalesce')
 CUDA_LIBS = -L$(CUDA_LIB) -lcudart_static -ldl -lrt -lpthread
+NVRTC_LIBS = -lnvrtc -Wl,-rpath,$(CUDA_LIB)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 comma := ,
 
@@ -44,7 +45,7 @@ $(BUILD)/coalesce-report: $(call objects,report/*.c) $(BASE)
 	$(call link,$(CC),-lcsv -lm)
 
 $(BUILD)/coalesce-advise: $(call objects,advise/*.c kernels/records/launch.cu) $(VERIFY) $(HARNESS) $(LAYOUT) $(BASE)
-	$(call link,$(CXX),-ldw -lbenchmark $(CUDA_LIBS) -lnvrtc -Wl$(comma)-rpath$(comma)$(CUDA_LIB) -fopenmp)
+	$(call link,$(CXX),-ldw -lbenchmark $(CUDA_LIBS) $(NVRTC_LIBS) -fopenmp)
 
 quietly = $(if $(V),,@)
 define step

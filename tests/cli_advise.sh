@@ -1,0 +1,127 @@
+#!/usr/bin/env bash
+# coalesce-advise as far as it needs no GPU: reading headers, and the headers that it writes.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+awkward=$root/tests/data/awkward.cuh
+advise() { coalesce-advise "$@"; }
+has_gpu() { coalesce-bench --list-devices 2>/dev/null | grep '^cuda' >/dev/null; }
+describe() { advise "$@" --describe | awk 'NR > 1 && !/^hole/ { print $1, $2, $3 }'; }
+compile_c() { cc -std=c11 -O1 -Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -I. "$@"; }
+
+test_random_structs_match_offsetof_and_survive_every_kind_of_layout() {
+    local seed=0
+    for layout in aos reordered aos16 members soa aosoa8 aosoa32 aos aos soa; do
+        "$bin/tests/random_struct" $((++seed)) >subject.h
+        describe subject.h --struct subject --emit emitted.h --layout $layout | grep -v ^Wrote >described
+        compile_c "$root/tests/data/round_trip.c" -o round_trip
+        ./round_trip >expected
+        diff described expected
+    done
+}
+
+test_splits_survive_too() {
+    printf '%s\n' 'struct subject { char first; float a[5]; double b; short c[2][2]; };' \
+        '#define SCALARS(X) X(first) X(a[0]) X(a[1]) X(a[2]) X(a[3]) X(a[4]) X(b) X(c[0][1]) X(c[1][0]) X(c[1][1])' >subject.h
+    for layout in split split-mixed for-k-tiled; do
+        advise subject.h --struct subject --n 999 --kernel 'k:read=a[1],a[3],c[1];write=b' \
+            --kernel 'l:read=a[3],first;order=random' --emit emitted.h --layout $layout
+        compile_c "$root/tests/data/round_trip.c" -o round_trip
+        ./round_trip
+    done
+}
+
+test_classes_are_read_and_accessed_by_name() {
+    describe "$awkward" --struct 'shapes::Derived<double>' --emit emitted.h --layout aosoa32 >described
+    diff <(grep -v ^Wrote described) - <<'END'
+id 0 2
+Base::weight 4 4
+weight 8 8
+lanes[0] 16 1
+lanes[1] 17 1
+corners[0].u 20 4
+corners[0].v 24 4
+corners[1].u 28 4
+corners[1].v 32 4
+name 40 8
+pair.x 48 2
+pair.y 50 2
+mode 52 1
+live 53 1
+hidden 56 4
+total: 64 bytes,
+END
+    "${NVCC:-nvcc}" -ccbin g++ -Werror all-warnings -Wno-deprecated-gpu-targets -I. "$root/tests/data/accessors.cu" -o accessors
+    ./accessors
+}
+
+test_the_example_kernels_get_vector_loads_from_the_emitted_header() {
+    advise "$root/examples/gaussian.h" --struct gaussian --n 999 --kernel cull:read=position,opacity \
+        --kernel 'shade:read=position,color;order=random' --emit gaussian_layout.h --layout for-cull
+    "${NVCC:-nvcc}" -ccbin g++ -O3 -ptx -I. "$root/examples/splat.cu" -o splat.ptx
+    [ "$(sed -n '/entry.*cull/,/^}/p' splat.ptx | grep -o 'ld.global.[v0-9]*')" = ld.global.v4 ]
+}
+
+test_a_changed_struct_fires_an_assertion() {
+    echo 'typedef struct { _Alignas(8) float x, class; _Bool on; } point;' >point.h
+    advise point.h --struct point --emit emitted.h --layout soa
+    echo '#include "emitted.h"' >use.c
+    compile_c -c use.c
+    for change in 's/float/int/' 's/x, class/class, x/' 's/on;/on; double more;/'; do
+        cp point.h kept.h
+        sed -i "$change" point.h
+        exits 1 'the struct has changed' compile_c -c use.c
+        mv kept.h point.h
+    done
+}
+
+test_what_cannot_be_described_is_refused_by_name() {
+    exits 2 'ready is a bit-field' advise "$awkward" --struct Bits --describe
+    exits 2 'either is or holds a union' advise "$awkward" --struct Choice --describe
+    exits 2 'inside has a virtual' advise "$awkward" --struct HoldsVirtual --describe
+    exits 2 'precise is not of 1, 2, 4 or 8' advise "$awkward" --struct Quad --describe
+    exits 2 'limit of 256 scalars' advise "$awkward" --struct Huge --describe
+    echo 'struct broken { floot x; };' >broken.h
+    exits 2 floot advise broken.h --struct broken --describe
+}
+
+test_mistakes_list_the_real_choices() {
+    local beam=("$root/examples/beam_particle.h" --struct beam_particle) many=()
+    exits 2 'it has x, y, t, px' advise "${beam[@]}" --kernel k:read=z
+    exits 2 'read, write, order or weight' advise "${beam[@]}" --kernel k:reed=x
+    exits 2 'above 0' advise "${beam[@]}" --kernel 'k:read=x;weight=nan'
+    exits 2 'touches nothing' advise "${beam[@]}" --kernel k:order=random
+    exits 2 'aos, reordered' advise "${beam[@]}" --kernel k:read=x --current best
+    exits 2 'origin.x, origin.y, origin.z' advise "$root/examples/ray.cuh" --struct render::Ray --kernel k:read=origin.w
+    for k in {0..32}; do many+=(--kernel "k$k:read=x"); done
+    exits 2 'limit of 32 kernels' advise "${beam[@]}" "${many[@]}"
+}
+
+test_without_a_gpu_it_predicts_and_gives_no_times() {
+    has_gpu && return
+    exits 0 'a prediction, not a measurement' advise "$root/examples/beam_particle.h" --struct beam_particle \
+        --kernel 'drift:read=x,y,t,px,py,pt;write=x,y,t' --emit emitted.h
+    not grep -E '[0-9] (ms|µs)' said
+    grep -Eq '^soa +72 B' said
+    [ -s emitted.h ]
+}
+
+test_paths_and_macros_reach_no_shell() {
+    # shellcheck disable=SC2016
+    local odd='a "b" $(touch pwned) `touch pwned`;'
+    mkdir "$odd" "$odd/more"
+    echo 'typedef short length;' >"$odd/more/length.h"
+    printf '#include <length.h>\nstruct s { length v[COUNT]; };\n' >"$odd/$odd.h"
+    TMPDIR=$PWD exits 0 'v[2]' advise "$odd/$odd.h" --struct s -I "$odd/more" -D COUNT=3 -D "UNUSED=$odd" --describe
+    [ -z "$(find . -name pwned -o -name 'coalesce-*')" ]
+}
+
+test_no_file_of_the_user_is_overwritten() {
+    echo 'struct s { int x; };' | tee s.h >other.h
+    exits 2 'being read' advise s.h --struct s --emit s.h --layout soa --force
+    exits 2 --force advise s.h --struct s --emit other.h --layout soa
+    exits 2 --force advise s.h --struct s --kernel k:read=x -o other.h
+    cmp s.h other.h
+}
+
+run_tests "$*"

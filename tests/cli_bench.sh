@@ -1,0 +1,103 @@
+#!/usr/bin/env bash
+# coalesce-bench, on the CPU.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+bench() { coalesce-bench --device cpu "$@"; }
+small() { bench rotate --n 1000 --filter plain "$@"; }
+
+test_any_size_is_verified_and_timed() {
+    exits 0 '21 ok, 0 skipped, 0 failed' bench --n 1,1000,100003 -o run.csv
+    grep -q 'need a GPU.*stride.*comparator' said
+    [ "$(column api run.csv | sort -u | xargs)" = "openmp thrust" ]
+    not grep -v '^CPU' <(column device run.csv)
+    [ "$(column samples run.csv | sort -n | head -n 1)" -ge 9 ]
+}
+
+test_the_default_file_names_the_device_and_is_never_reused() {
+    exits 0 'Results: results/cpu-' small
+    exits 0 'Results: results/cpu-' small
+    [ "$(find results -name 'cpu-*-*.csv' | wc -l)" = 2 ]
+}
+
+test_without_a_driver_auto_says_so() {
+    if coalesce-bench --list-devices 2>&1 | grep 'no NVIDIA driver'; then
+        exits 0 'running on the CPU' coalesce-bench rotate --n 9 --check
+    fi
+    exits 1 '' coalesce-bench --device cuda:99 -o never.csv
+    [ ! -e never.csv ]
+    exits 1 'needs a GPU' bench stride
+}
+
+test_sizes_have_suffixes_and_ranges() {
+    exits 0 verified bench rotate --filter aos-plain --check --n 3k,2^2..20,8 -o sizes.csv
+    [ "$(column n sizes.csv | xargs)" = "3000 4 8 16" ]
+    exits 0 '0 ok, 2 skipped' bench rotate --filter plain --n 2^44 -o huge.csv
+    grep -q 'needs 211106232532992 bytes' huge.csv
+}
+
+test_bad_usage_names_the_cause() {
+    for size in 0 -1 1.5 1e6 2^ 6X '' '1,' 2^3M; do exits 2 'not a size' bench --n "$size"; done
+    for size in 2^64 2^49 99999999999999999999 18446744073709551G; do exits 2 overflow bench --n $size; done
+    exits 2 backwards bench --n 8..4
+    exits 2 'rotate, sort' bench rotat
+    exits 2 'regular expression' bench --filter '('
+    exits 2 'no case matches' bench --filter nothing
+    exits 2 'cold or warm' bench --cache hot
+    exits 2 cuda:K bench --device gpu
+    exits 2 --seed bench --seed 4294967296
+    exits 2 --label bench --label $'two\nlines'
+    exits 2 --help bench --unknown
+    [ ! -e results ]
+}
+
+test_files_are_kept_unless_forced() {
+    echo precious >old
+    exits 2 --force small -o old
+    exits 2 --force small -o new.csv --json old
+    exits 2 'same file' small -o both --json both
+    [ "$(cat old)" = precious ]
+    [ ! -e new.csv ]
+    exits 0 '2 ok' small -o old --force
+    exits 1 'No space left' small -o /dev/full
+    exits 1 'No space left' small -o new.csv --json /dev/full
+}
+
+test_the_header_is_the_same_in_every_run_and_locale() {
+    localedef -i de_DE -f UTF-8 "$PWD/de_DE.UTF-8" || echo "no German locale to try"
+    LOCPATH=$PWD LC_ALL=de_DE.UTF-8 small -o german.csv
+    bench sort --n 5 --check -o other.csv
+    [ "$(head -n 1 german.csv)" = "$(head -n 1 other.csv)" ]
+    [ "$(awk -F, '{ print NF }' german.csv | sort -u | wc -l)" = 1 ]
+    column median_ms german.csv | grep -q '\.'
+}
+
+test_benchmark_variables_change_nothing() {
+    BENCHMARK_FILTER=none BENCHMARK_LIST_TESTS=true BENCHMARK_OUT=stray BENCHMARK_DRY_RUN=true \
+        BENCHMARK_REPORT_AGGREGATES_ONLY=true exits 0 '2 ok' small -o run.csv
+    [ ! -e stray ]
+}
+
+test_json_has_every_sample_under_one_name() {
+    small -o run.csv --json run.json
+    [ "$(grep -c '"name": "rotate/sequential/aos-plain/' run.json)" = "$(column samples run.csv | head -n 1)" ]
+    [ "$(grep '"name"' run.json | sort -u | wc -l)" = 2 ]
+    for key in real_time cpu_time time_unit; do grep -q "\"$key\"" run.json; done
+    [ "$(tail -n 1 run.json)" = "}" ]
+}
+
+test_it_needs_neither_nvml_nor_counters() {
+    not grep -i -e nvidia-ml -e cupti <(ldd "$bin/coalesce-bench")
+    not grep -qa -e nvmlInit -e cuptiSubscribe "$bin/coalesce-bench"
+}
+
+test_lists_help_and_version() {
+    exits 0 'sort-wide: From what width' coalesce-bench --list
+    exits 0 'cpu ' coalesce-bench --list-devices
+    for program in bench report advise; do
+        exits 0 "Usage: coalesce-$program" coalesce-$program --help
+        exits 0 "coalesce-$program $(sed -n 's/^VERSION := //p' "$root/Makefile") " coalesce-$program --version
+    done
+}
+
+run_tests "$*"

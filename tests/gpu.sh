@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Every variant on a real GPU.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# all_verified COMMAND...: it ran every case, except those that this toolkit's CUB lacks.
+all_verified() {
+    exits 0 verified "$@" --device cuda:0 --check -o checked.csv --force
+    not grep -v -e '^verified' -e 'needs CCCL' <(column note checked.csv)
+}
+
+test_checks_reject_planted_faults() { "$bin/tests/planted" gpu; }
+
+test_every_variant_at_awkward_sizes() {
+    all_verified coalesce-bench --n 1,2,31,33,255,256,257,1023,1025,4097,65537,1000003
+    all_verified coalesce-bench --n 777,70001 --seed 4294967295
+}
+
+test_timing_finishes_however_modules_load() {
+    for loading in LAZY EAGER; do
+        exits 0 ' 0 failed' env CUDA_MODULE_LOADING=$loading timeout 300 \
+            coalesce-bench --device cuda:0 --n 4099 --width 4,8,12,64 -o $loading.csv
+    done
+}
+
+test_both_cache_modes_run() {
+    for cache in cold warm; do
+        exits 0 '1 ok' coalesce-bench --device cuda:0 rotate --filter /aos-plain --n 2^17 --cache $cache -o $cache.csv
+        [ "$(column cache $cache.csv)" = $cache ]
+    done
+}
+
+test_a_size_beyond_the_memory_is_skipped() {
+    exits 0 '0 ok, 9 skipped' coalesce-bench --device cuda:0 rotate --n 2^40 -o huge.csv
+}
+
+if command -v compute-sanitizer >/dev/null; then
+    test_memcheck() { all_verified compute-sanitizer --error-exitcode 9 coalesce-bench --n 1,1283; }
+    test_racecheck() {
+        all_verified compute-sanitizer --tool racecheck --error-exitcode 9 \
+            --kernel-name-exclude kns=walk_on_gpu coalesce-bench --n 1283
+    }
+else
+    echo "compute-sanitizer is not installed, so memcheck and racecheck are left out"
+fi
+
+# The advisor is tested if it has been built: make test-gpu does not need libdw.
+if [ -x "$bin/coalesce-advise" ]; then
+    test_run_time_kernels_with_every_size_of_field() {
+        exits 0 Recommendation coalesce-advise "$root/tests/data/awkward.cuh" --struct Packed --n 70001 \
+            --kernel 'a:read=all;write=value,tag' --kernel 'b:read=pair[1];write=count;order=random' --kernel c:read=tag
+        exits 0 Recommendation coalesce-advise "$root/tests/data/awkward.cuh" --struct 'shapes::Derived<double>' \
+            --n 70001 --current aosoa8 --kernel 'a:read=lanes,weight;write=live' --kernel 'b:read=all;write=all'
+    }
+fi
+
+run_tests "$*"

@@ -1,0 +1,288 @@
+/* planted [gpu]: every check passes a correct output and rejects each planted fault. The outputs
+ * are worked out here, on the host. It needs no cmocka, so that it also runs on a bare GPU box. */
+#include <cuda_runtime_api.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "kernels/verify/verify.h"
+#include "layout/sweep.h"
+
+enum { N = 1003, WORDS = 3, BYTES = 1024 * 4 * WORDS, BLOCK = 256 };
+
+static enum place place;
+static unsigned char *device_memory;
+static int passed, failed;
+
+static void expect(bool holds, const char *check, const char *what) {
+    *(holds ? &passed : &failed) += 1;
+    if (!holds)
+        printf("FAILED %s: %s\n", check, what);
+}
+
+static void require(bool succeeded) {
+    if (!succeeded)
+        die(EXIT_FAILED, "a CUDA call or a fill failed");
+}
+
+struct array {
+    struct layout layout;
+    _Alignas(16) unsigned char bytes[BYTES];
+};
+
+static unsigned *word(struct array *array, size_t i, unsigned f) {
+    return (unsigned *)(array->bytes + layout_address(&array->layout, N, i, f));
+}
+
+static float *number(struct array *array, size_t i, unsigned f) {
+    return (float *)word(array, i, f);
+}
+
+static struct records placed(struct array *array) {
+    if (place == ON_GPU)
+        require(cudaMemcpy(device_memory, array->bytes, BYTES, cudaMemcpyHostToDevice) ==
+                cudaSuccess);
+    return (struct records){&array->layout, place == ON_GPU ? device_memory : array->bytes, N, 7,
+                            place};
+}
+
+static struct array fetched(struct array *array, const char *failure) {
+    require(!failure);
+    if (place == ON_GPU)
+        require(cudaMemcpy(array->bytes, device_memory, BYTES, cudaMemcpyDeviceToHost) ==
+                cudaSuccess);
+    return *array;
+}
+
+static struct array filled(struct sweep sweep, enum content content) {
+    struct array array = {.layout = sweep_layout(sweep)};
+    return fetched(&array, fill_records(placed(&array), content));
+}
+
+static struct array indices_in(enum order order) {
+    struct array array = {.layout = sweep_layout((struct sweep){SWEEP_SOA, 1, 1, 1})};
+    return fetched(&array, fill_order(placed(&array), order));
+}
+
+static void copy_record(struct array *to, size_t i, struct array *from, size_t j) {
+    for (unsigned f = 0; f < to->layout.field_count; f++)
+        *word(to, i, f) = *word(from, j, f);
+}
+
+typedef const char *check_function(struct records);
+
+static void try_faults(const char *name, check_function *check, struct array *input,
+                       struct array *correct) {
+    expect(!check(placed(correct)), name, "a correct output");
+    const unsigned last = correct->layout.field_count - 1;
+    struct array wrong = *correct;
+    *number(&wrong, 500, last) = NAN;
+    expect(check(placed(&wrong)), name, "a NaN");
+    wrong = *correct;
+    copy_record(&wrong, N - 1, input, N - 1);
+    expect(check(placed(&wrong)), name, "an unwritten record");
+    wrong = *correct;
+    copy_record(&wrong, 31, correct, 32);
+    expect(check(placed(&wrong)), name, "a record twice");
+    copy_record(&wrong, 32, correct, 31);
+    expect(check(placed(&wrong)), name, "a swapped pair");
+    wrong = *correct;
+    for (size_t i = BLOCK; i < (size_t)2 * BLOCK; i++)
+        copy_record(&wrong, i, input, i);
+    expect(check(placed(&wrong)), name, "a dropped block");
+    wrong = *correct;
+    *word(&wrong, N, last) = 0;
+    expect(check(placed(&wrong)), name, "a write past the end");
+}
+
+static void try_rotation(struct sweep sweep) {
+    static const float matrix[3][3] = {
+        {0.36F, 0.48F, -0.8F}, {-0.8F, 0.6F, 0}, {0.48F, 0.64F, 0.6F}};
+    struct array input = filled(sweep, CONTENT_POINTS), output = input;
+    for (size_t i = 0; i < N; i++)
+        for (unsigned f = 0; f < 3; f++)
+            *number(&output, i, f) = matrix[f][0] * *number(&input, i, 0) +
+                                     matrix[f][1] * *number(&input, i, 1) +
+                                     matrix[f][2] * *number(&input, i, 2);
+    try_faults("rotate", check_rotated, &input, &output);
+    *number(&output, 9, 1) += 1e-5F;
+    expect(check_rotated(placed(&output)), "rotate", "a small error");
+}
+
+static const struct usage mixed_use = {{USE_READ, USE_ANY, USE_WRITE}, false};
+static const char *check_mixed(struct records records) {
+    return check_updated(records, &mixed_use, NULL);
+}
+
+static void try_update(struct sweep sweep) {
+    struct array input = filled(sweep, CONTENT_BITS), output = input;
+    for (size_t i = 0; i < N; i++) {
+        unsigned step = *word(&input, i, 0) + *word(&input, i, 1);
+        step ^= step >> 16;
+        step = (step ^ step >> 8) | 1;
+        *word(&output, i, 1) += step;
+        *word(&output, i, 2) = 2 + step;
+    }
+    try_faults("update", check_mixed, &input, &output);
+    *word(&output, 9, 0) ^= 1;
+    expect(check_mixed(placed(&output)), "update", "a change to a field that is only read");
+}
+
+static void try_digests(struct sweep sweep) {
+    struct array input = filled(sweep, CONTENT_BITS);
+    const struct usage reads = {{USE_READ, 0, USE_READ}, false};
+    unsigned digests[N], *const seen =
+                             place == ON_GPU ? (unsigned *)(device_memory + BYTES) : digests;
+    for (unsigned error = 0; error < 2; error++) {
+        for (size_t i = 0; i < N; i++)
+            digests[i] = *word(&input, i, 0) + *word(&input, i, 2) + (i == 77 ? error : 0);
+        require(place == ON_HOST ||
+                cudaMemcpy(seen, digests, sizeof digests, cudaMemcpyHostToDevice) == cudaSuccess);
+        expect(!check_updated(placed(&input), &reads, seen) == !error, "read only", "the digests");
+    }
+}
+
+static enum order order_in_hand;
+static const char *check_gather(struct records records) {
+    return check_gathered(records, order_in_hand);
+}
+static const char *check_scatter(struct records records) {
+    return check_scattered(records, order_in_hand);
+}
+
+static void try_permutations(struct sweep sweep) {
+    for (order_in_hand = ORDER_SEQUENTIAL; order_in_hand <= ORDER_RANDOM; order_in_hand++) {
+        struct array input = filled(sweep, CONTENT_BITS), order = indices_in(order_in_hand);
+        struct array poison = filled(sweep, CONTENT_POISON), gathered = poison, scattered = poison;
+        size_t moved = 0, far = 0;
+        for (size_t i = 0; i < N; i++) {
+            const size_t other = *word(&order, i, 0);
+            copy_record(&gathered, i, &input, other);
+            copy_record(&scattered, other, &input, i);
+            moved += other != i;
+            far += other / ORDER_WINDOW != i / ORDER_WINDOW;
+        }
+        expect((moved > N - 20) == (order_in_hand != ORDER_SEQUENTIAL) &&
+                   (far > N / 2) == (order_in_hand == ORDER_RANDOM),
+               "order", "its reach");
+        try_faults("gather", check_gather, &poison, &gathered);
+        try_faults("scatter", check_scatter, &poison, &scattered);
+    }
+}
+
+/* An insertion sort, which is stable. */
+static struct array sorted_by(struct array *input, long (*key)(unsigned)) {
+    struct array output = *input;
+    for (size_t i = 0; i < N; i++) {
+        size_t at = i;
+        for (; at > 0 && key(*word(&output, at - 1, 0)) > key(*word(input, i, 0)); at--)
+            copy_record(&output, at, &output, at - 1);
+        copy_record(&output, at, input, i);
+    }
+    return output;
+}
+
+static long as_int(unsigned key) {
+    return (int)key;
+}
+
+static void try_sort(struct sweep sweep) {
+    struct array input = filled(sweep, CONTENT_BITS), output = sorted_by(&input, as_int);
+    try_faults("sort", check_sorted, &input, &output);
+    *word(&output, 4, 1) = *word(&output, 5, 1);
+    expect(check_sorted(placed(&output)), "sort", "a value that lost its key");
+}
+
+/* Digits that share a byte make ties, and so show whether the sort was stable. */
+static const unsigned char table[10] = {200, 3, 3, 90, 17, 255, 0, 90, 128, 3};
+static const char *check_table_order(struct records indices) {
+    return check_ranked(indices, table);
+}
+
+static long table_key(unsigned index) {
+    long key = 0;
+    for (int digit = 0; digit < 4; digit++, index /= 10)
+        key = key * 256 + table[index % 10];
+    return key;
+}
+
+static long unstable_key(unsigned index) {
+    return table_key(index) * N + index;
+}
+
+static void try_ranking(void) {
+    struct array input = indices_in(ORDER_RANDOM), output = sorted_by(&input, table_key);
+    try_faults("comparator", check_table_order, &input, &output);
+    output = sorted_by(&input, unstable_key);
+    expect(check_table_order(placed(&output)), "comparator", "ties out of their order");
+}
+
+static void try_sum(struct sweep sweep) {
+    struct array input = filled(sweep, CONTENT_SUMMANDS);
+    float sum = 0, block = 0;
+    for (size_t i = 0; i < N; i++)
+        *(i < BLOCK ? &block : &sum) += *number(&input, i, 0);
+    expect(!check_sum(placed(&input), sum + block), "sum", "a correct output");
+    expect(check_sum(placed(&input), sum), "sum", "a dropped block");
+    expect(check_sum(placed(&input), sum + block - *number(&input, N - 1, 0)), "sum",
+           "a dropped element");
+    expect(check_sum(placed(&input), NAN), "sum", "a NaN");
+}
+
+static void try_long_sum(void) {
+    const struct layout layout = sweep_layout((struct sweep){SWEEP_SOA, 1, 1, 1});
+    const size_t n = (size_t)1 << 28;
+    float *const floats = allocate(n, sizeof *floats), sum = 0;
+    const struct records records = {&layout, (unsigned char *)floats, n, 7, ON_HOST};
+    require(!fill_records(records, CONTENT_SUMMANDS));
+    for (size_t i = 0; i < n; i++)
+        sum += floats[i];
+    expect(!check_sum(records, sum), "sum", "2^28 floats, added one by one");
+    free(floats);
+}
+
+static int ascending(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(unsigned));
+}
+
+static void try_input(struct sweep sweep) {
+    struct array input = filled(sweep, CONTENT_BITS),
+                 structs = filled((struct sweep){SWEEP_AOS, WORDS, WORDS, 1}, CONTENT_BITS);
+    unsigned values[WORDS * N];
+    size_t equal = 0, distinct = 1;
+    for (size_t k = 0; k < COUNT_OF(values); k++) {
+        values[k] = *word(&input, k / WORDS, k % WORDS);
+        equal += values[k] == *word(&structs, k / WORDS, k % WORDS);
+    }
+    qsort(values, COUNT_OF(values), sizeof *values, ascending);
+    for (size_t k = 1; k < COUNT_OF(values); k++)
+        distinct += values[k] != values[k - 1];
+    expect(equal == COUNT_OF(values) && distinct == COUNT_OF(values), "input",
+           "distinct, and equal across layouts");
+    struct records reseeded = placed(&input);
+    reseeded.seed++;
+    expect(check_gathered(reseeded, ORDER_SEQUENTIAL), "input", "another seed");
+}
+
+int main(int argc, char **argv) {
+    place = argc > 1 && same(argv[1], "gpu") ? ON_GPU : ON_HOST;
+    require(place == ON_HOST ||
+            cudaMalloc((void **)&device_memory, (size_t)2 * BYTES) == cudaSuccess);
+    const struct sweep sweeps[] = {{SWEEP_AOS, WORDS, WORDS, 1},
+                                   {SWEEP_SOA, WORDS, WORDS, 1},
+                                   {SWEEP_AOSOA, WORDS, WORDS, 32}};
+    for (size_t s = 0; s < COUNT_OF(sweeps); s++) {
+        try_input(sweeps[s]);
+        try_rotation(sweeps[s]);
+        try_update(sweeps[s]);
+        try_digests(sweeps[s]);
+        try_permutations(sweeps[s]);
+        try_sort(sweeps[s]);
+        try_sum(sweeps[s]);
+    }
+    try_ranking();
+    if (place == ON_HOST)
+        try_long_sum();
+    printf("planted faults: %d passed, %d failed\n", passed, failed);
+    return failed > 0;
+}

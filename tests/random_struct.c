@@ -1,0 +1,64 @@
+/* random_struct SEED: prints a C header with a random `struct subject`, and a macro SCALARS(X) that
+ * names each scalar, for the compiler's own offsetof to be asked about. */
+#include <stdlib.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "tests/dice.h"
+
+struct type {
+    const char *name;
+    const char *paths[256]; /* what follows a member's name */
+    size_t count;
+};
+
+static struct type types[32];
+static size_t type_count;
+static uint64_t dice;
+
+static void add_member(struct type *whole, unsigned number) {
+    const struct type *const type =
+        &types[roll(&dice, 3) ? roll(&dice, (unsigned)type_count) : type_count - 1];
+    const unsigned rank = roll(&dice, 3) ? 0 : 1 + roll(&dice, 2);
+    const unsigned rows = rank > 0 ? 1 + roll(&dice, 3) : 1,
+                   across = rank > 1 ? 1 + roll(&dice, 3) : 1;
+    if (whole->count + type->count * rows * across > 100)
+        return;
+    printf("    %s m%u%s%s%s;\n", type->name, number, rank > 0 ? phrase("[%u]", rows).text : "",
+           rank > 1 ? phrase("[%u]", across).text : "",
+           roll(&dice, 10) ? "" : " __attribute__((aligned(16)))");
+    for (size_t k = 0; k < type->count * rows * across; k++)
+        whole->paths[whole->count++] = text_of(
+            ".m%u%s%s%s", number, rank > 0 ? phrase("[%zu]", k / type->count / across).text : "",
+            rank > 1 ? phrase("[%zu]", k / type->count % across).text : "",
+            type->paths[k % type->count]);
+}
+
+static void add_struct(const char *name, unsigned members) {
+    struct type whole = {.name = name, .paths = {".first"}, .count = 1};
+    const bool packed = roll(&dice, 3) == 0;
+    printf("%s%s {\n    char first;\n", packed ? "#pragma pack(push, 1)\n" : "", name);
+    for (unsigned m = 0; m < members; m++)
+        add_member(&whole, m);
+    printf("};\n%s", packed ? "#pragma pack(pop)\n" : "");
+    types[type_count++] = whole;
+}
+
+int main(int argc, char **argv) {
+    dice = argc > 1 ? strtoull(argv[1], NULL, 10) : 0;
+    puts("#pragma once\n#include <stdbool.h>\n#include <stdint.h>\n"
+         "enum colour { RED, GREEN };\ntypedef double real;");
+    const char *const scalars[] = {"char", "uint8_t", "short",  "unsigned",   "float",
+                                   "real", "int64_t", "void *", "enum colour"};
+    for (size_t i = 0; i < COUNT_OF(scalars); i++)
+        types[type_count++] = (struct type){scalars[i], {""}, 1};
+    add_struct("struct inner", 1 + roll(&dice, 3));
+    add_struct("struct middle", 1 + roll(&dice, 3));
+    add_struct("struct subject", 3 + roll(&dice, 8));
+
+    printf("#define SCALARS(X)");
+    for (size_t k = 0; k < types[type_count - 1].count; k++)
+        printf(" X(%s)", types[type_count - 1].paths[k] + 1);
+    putchar('\n');
+    return finish_output(EXIT_DONE);
+}

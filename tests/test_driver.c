@@ -1,0 +1,180 @@
+/* harness/cuda.c on faulty machines. This file stands in for the CUDA runtime when it is linked. */
+#include "tests/support.h"
+
+#include <cuda_runtime_api.h>
+
+#include "harness/device.h"
+#include "kernels/instruments.h"
+
+static struct machine {
+    int driver;
+    cudaError_t count_error;
+    const char *probe_error;
+    bool integrated;
+    int wanted;
+} machine;
+
+static char calls[64]; /* one letter for each call that matters to a timing */
+static const volatile int *gate;
+
+static cudaError_t note(char letter) {
+    calls[strlen(calls)] = letter;
+    return cudaSuccess;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+cudaError_t cudaDriverGetVersion(int *version) {
+    return *version = machine.driver, cudaSuccess;
+}
+cudaError_t cudaGetDeviceCount(int *count) {
+    return *count = 2, machine.count_error;
+}
+const char *cudaGetErrorString(cudaError_t error) {
+    return "the driver's complaint";
+}
+cudaError_t cudaGetLastError(void) {
+    return cudaSuccess;
+}
+cudaError_t cudaSetDevice(int device) {
+    if (machine.wanted > 0)
+        printf("using %d\n", device);
+    return cudaSuccess;
+}
+cudaError_t cudaDeviceSynchronize(void) {
+    return note('w');
+}
+cudaError_t cudaEventCreate(cudaEvent_t *event) {
+    return cudaSuccess;
+}
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    return note('e');
+}
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    return note(gate && !*gate ? '!' : 's');
+}
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t a, cudaEvent_t b) {
+    return *ms = 2, cudaSuccess;
+}
+cudaError_t cudaMalloc(void **memory, size_t size) {
+    return cudaSuccess;
+}
+cudaError_t cudaFree(void *memory) {
+    return cudaSuccess;
+}
+cudaError_t cudaMemset(void *memory, int value, size_t count) {
+    return cudaSuccess;
+}
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t count, enum cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+    return cudaSuccess;
+}
+cudaError_t cudaHostAlloc(void **memory, size_t size, unsigned flags) {
+    return *memory = allocate(size, 1), cudaSuccess;
+}
+cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
+    return *available = *total = (size_t)8 << 30, cudaSuccess;
+}
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
+    return *value = 1000000, cudaSuccess;
+}
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *card, int device) {
+    *card = (struct cudaDeviceProp){.name = "Fake",
+                                    .major = 8,
+                                    .minor = 6,
+                                    .memoryBusWidth = 256,
+                                    .integrated = machine.integrated};
+    return cudaSuccess;
+}
+const char *launch_nothing(void) {
+    return machine.probe_error;
+}
+const char *launch_flush(void *zeros, size_t bytes) {
+    return note('f'), NULL;
+}
+const char *launch_gate(const volatile int *open) {
+    return gate = open, note(*open ? '!' : 'g'), NULL;
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+static void open_it(const void *faulty) {
+    machine = *(const struct machine *)faulty;
+    open_gpu(machine.wanted);
+}
+
+static struct device healthy_gpu(bool integrated) {
+    machine = (struct machine){.driver = CUDART_VERSION, .integrated = integrated};
+    return open_gpu(0);
+}
+
+TEST(an_old_driver_is_an_error_and_no_reason_to_use_the_cpu) {
+    machine = (struct machine){.driver = 11040, .count_error = cudaErrorInsufficientDriver};
+    assert_true(has_driver());
+    const struct outcome outcome = in_child(open_it, &machine);
+    assert_int_equal(outcome.status, EXIT_FAILED);
+    assert_has(outcome.text, "driver supports CUDA 11.4");
+    assert_has(outcome.text, phrase("built with CUDA %d.", CUDART_VERSION / 1000).text);
+    assert_has(outcome.text, "Update the driver");
+}
+
+TEST(only_version_zero_means_no_driver) {
+    machine = (struct machine){.driver = 0, .count_error = cudaErrorInsufficientDriver};
+    assert_false(has_driver());
+    assert_has(in_child(open_it, &machine).text, "no NVIDIA driver");
+}
+
+TEST(a_failed_probe_launch_names_the_architecture_to_build) {
+    const struct outcome outcome = in_child(
+        open_it, &(struct machine){.driver = CUDART_VERSION, .probe_error = "no kernel image"});
+    assert_int_equal(outcome.status, EXIT_FAILED);
+    assert_has(outcome.text, "no kernel image");
+    assert_has(outcome.text, "ARCH=sm_86");
+}
+
+TEST(a_missing_device_is_never_replaced) {
+    const struct outcome outcome =
+        in_child(open_it, &(struct machine){.driver = CUDART_VERSION, .wanted = 2});
+    assert_int_equal(outcome.status, EXIT_FAILED);
+    assert_null(strstr(outcome.text, "using"));
+    assert_has(in_child(open_it, &(struct machine){.driver = CUDART_VERSION, .wanted = 1}).text,
+               "using 1");
+}
+
+TEST(memory_keeps_headroom_and_more_where_the_host_shares_it) {
+    assert_in_range(healthy_gpu(false).free_bytes() >> 20, 7000, 8000);
+    assert_in_range(healthy_gpu(true).free_bytes() >> 20, 3000, 4096);
+    assert_true(healthy_gpu(false).facts.peak_gb_per_s == 64);
+}
+
+static const char *run_work(void *failure) {
+    return note('r'), failure;
+}
+
+static const char *calls_for(struct work work) {
+    const struct device device = healthy_gpu(false);
+    memset(calls, 0, sizeof calls);
+    double ms = 0;
+    assert_ptr_equal(device.time(&work, &ms), work.context);
+    return calls;
+}
+
+TEST(only_work_that_never_waits_is_gated_and_the_gate_always_opens) {
+    assert_string_equal(calls_for((struct work){run_work, NULL, false, true}), "gferes");
+    assert_string_equal(calls_for((struct work){run_work, NULL, false, false}), "geres");
+    assert_string_equal(calls_for((struct work){run_work, NULL, true, true}), "fweres");
+    assert_string_equal(calls_for((struct work){run_work, (char[]){"broken"}, false, true}),
+                        "gfer");
+    assert_true(*gate);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_old_driver_is_an_error_and_no_reason_to_use_the_cpu),
+        cmocka_unit_test(only_version_zero_means_no_driver),
+        cmocka_unit_test(a_failed_probe_launch_names_the_architecture_to_build),
+        cmocka_unit_test(a_missing_device_is_never_replaced),
+        cmocka_unit_test(memory_keeps_headroom_and_more_where_the_host_shares_it),
+        cmocka_unit_test(only_work_that_never_waits_is_gated_and_the_gate_always_opens),
+    };
+    return cmocka_run_group_tests_name("driver", tests, NULL, NULL);
+}

@@ -1,0 +1,110 @@
+/* The real experiments, as far as they go without a GPU. */
+#include "tests/support.h"
+
+#include "bench/experiments.h"
+#include "harness/plan.h"
+#include "kernels/records/catalogue.h"
+#include "kernels/records/peers.h"
+#include "kernels/records/permute.h"
+
+#define X(name) &name##_experiment,
+static const struct experiment *const experiments[] = {EXPERIMENTS(X)};
+#undef X
+
+static struct trial planned(const struct experiment *experiment, size_t width, size_t n,
+                            const char *variant) {
+    const struct selection selection = {
+        .sizes = &n, .size_count = 1, .widths = &width, .width_count = 1};
+    struct plan plan = {0};
+    plan_experiment(&plan, experiment, &selection, ON_GPU, 1 << 20);
+    size_t t = 0;
+    while (!same(plan.cases[0].trials[t].variant->name, variant))
+        t++;
+    return plan.cases[0].trials[t];
+}
+
+TEST(planned_bytes_are_exact_beyond_32_bits) {
+    const struct {
+        size_t n;
+        const char *note;
+    } cases[] = {{(size_t)1 << 30, "needs 12884901888 bytes"},
+                 {((size_t)1 << 31) + 1, "needs 25769807872 bytes"},
+                 {((size_t)1 << 32) + 1, "needs 51539611648 bytes"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const struct row row = planned(&rotate_experiment, 12, cases[i].n, "soa-plain").row;
+        assert_has(row.note, cases[i].note);
+        assert_int_equal(row.useful_bytes, 24 * cases[i].n);
+        assert_int_equal(
+            planned(&width_experiment, 256, cases[i].n, "aos-plain").row.model_dram_bytes,
+            512 * cases[i].n);
+    }
+}
+
+TEST(sizes_that_indices_cannot_count_are_skipped) {
+    assert_has(planned(&sort_experiment, 8, (size_t)1 << 31, "thrust-zip").row.note, "2147483647");
+    assert_has(planned(&gather_experiment, 8, (size_t)1 << 32, "aos-plain").row.note, "4294967295");
+}
+
+TEST(useful_bytes_have_no_padding_and_no_indices) {
+    assert_int_equal(planned(&rotate_experiment, 12, 1000, "aos-padded-plain").row.useful_bytes,
+                     24000);
+    assert_int_equal(planned(&stride_experiment, 236, 1000, "aos-plain").row.useful_bytes, 8000);
+    assert_int_equal(planned(&gather_experiment, 28, 1000, "soa-tuned").row.useful_bytes, 56000);
+}
+
+static bool has_variant(const struct experiment *experiment, const char *name) {
+    for (size_t v = 0; v < experiment->variant_count; v++)
+        if (same(experiment->variants[v].name, name))
+            return true;
+    return false;
+}
+
+TEST(every_edge_names_a_variant_and_a_kind_of_difference) {
+    const char kinds[] =
+        " layout alignment access algorithm key-width allocation library placement several ";
+    for (size_t e = 0; e < COUNT_OF(experiments); e++)
+        for (size_t v = 0; v < experiments[e]->variant_count; v++) {
+            struct phrase edges = phrase("%s", experiments[e]->variants[v].baselines);
+            for (char *rest = edges.text; rest && *rest;) {
+                assert_true(has_variant(experiments[e], strsep(&rest, ":")));
+                assert_has(kinds, phrase(" %s ", strsep(&rest, " ")).text);
+            }
+        }
+}
+
+TEST(a_permutation_between_overlapping_buffers_is_refused) {
+    static unsigned char memory[2 * 256 * 64];
+    const struct sweep records = {SWEEP_AOS, 16, 16, 1};
+    const size_t offsets[] = {0, 64, 256 * 64 - 1};
+    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
+        const struct record_job job = {.in = memory, .out = memory + offsets[i], .n = 256};
+        assert_has(sweep_copy(records, records, METHOD_PLAIN, ROUTE_GATHER, &job), "overlap");
+        assert_has(permute_tuned(records, ROUTE_SCATTER, &job), "overlap");
+        assert_has(thrust_permute(records, ROUTE_GATHER, &job), "overlap");
+    }
+}
+
+TEST(the_manual_has_every_question_and_variant) {
+    size_t size = 0;
+    const char *const manual = read_file("docs/experiments.md", 1 << 20, &size);
+    for (size_t e = 0; e < COUNT_OF(experiments); e++) {
+        assert_has(manual, experiments[e]->question);
+        for (size_t v = 0; v < experiments[e]->variant_count; v++)
+            assert_has(manual, phrase("`%s`", experiments[e]->variants[v].name).text);
+    }
+    const char *const format = read_file("docs/csv.md", 1 << 20, &size);
+    for (size_t c = 0; c < COLUMNS_IN_ALL; c++)
+        assert_has(format, phrase("`%s`", columns[c].name).text);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(planned_bytes_are_exact_beyond_32_bits),
+        cmocka_unit_test(sizes_that_indices_cannot_count_are_skipped),
+        cmocka_unit_test(useful_bytes_have_no_padding_and_no_indices),
+        cmocka_unit_test(every_edge_names_a_variant_and_a_kind_of_difference),
+        cmocka_unit_test(a_permutation_between_overlapping_buffers_is_refused),
+        cmocka_unit_test(the_manual_has_every_question_and_variant),
+    };
+    return cmocka_run_group_tests_name("experiments", tests, NULL, NULL);
+}

@@ -1,0 +1,141 @@
+/* Statistics, and findings for an experiment that the code has never heard of. */
+#include "tests/support.h"
+
+#include <math.h>
+
+#include "table/findings.h"
+
+enum { BIG = 1 << 26 };
+
+static void print_screen(const void *run) {
+    print_findings(stdout, run, false);
+}
+
+#define FINDINGS_OF(rows)                                                                          \
+    in_child(print_screen, &(struct run){rows, COUNT_OF(rows), (char[]){"Card"}})
+
+TEST(the_interval_of_nine_samples_leaves_out_one_at_each_end) {
+    double samples[] = {9, 1, 5, 3, 7, 2, 8, 4, 600};
+    const struct interval median = median_of(samples, COUNT_OF(samples));
+    assert_true(median.value == 5 && median.low == 2 && median.high == 9);
+}
+
+TEST(the_interval_covers_the_true_median) {
+    uint64_t dice = 3;
+    for (size_t count = 9; count <= 45; count += 12) {
+        int covered = 0;
+        for (int round = 0; round < 4000; round++) {
+            double samples[45];
+            for (size_t i = 0; i < count; i++)
+                samples[i] = pow(roll(&dice, 1000000) / 1e6, 3);
+            const struct interval median = median_of(samples, count);
+            covered += median.low <= 0.125 && 0.125 <= median.high;
+        }
+        assert_in_range(covered, 3760, 3960);
+    }
+}
+
+TEST(small_or_unseparated_differences_are_ties) {
+    assert_int_equal(verdict_of((struct interval){1.029, 1.028, 1.03}), VERDICT_TIE);
+    assert_int_equal(verdict_of((struct interval){1.5, 0.99, 2}), VERDICT_TIE);
+    assert_int_equal(verdict_of((struct interval){0.5, 0.2, 1.01}), VERDICT_TIE);
+    assert_int_equal(verdict_of((struct interval){1.04, 1.01, 1.06}), VERDICT_FASTER);
+    assert_int_equal(verdict_of((struct interval){0.96, 0.95, 0.97}), VERDICT_SLOWER);
+}
+
+TEST(the_conclusion_follows_the_rows) {
+    struct row rows[] = {made_up_row("aos", "", BIG, 8), made_up_row("soa", "aos:layout", BIG, 2)};
+    assert_has(FINDINGS_OF(rows).text, "4.00× faster (3.99–4.01)    layout     64 B, n=2^26");
+    rows[1] = made_up_row("soa", "aos:layout", BIG, 16);
+    assert_has(FINDINGS_OF(rows).text, "2.00× slower");
+    rows[1].status = "failed";
+    assert_has(FINDINGS_OF(rows).text, "nothing to compare");
+}
+
+TEST(flagged_rows_feed_no_headline) {
+    struct row rows[] = {made_up_row("aos", "", 1024, 3), made_up_row("soa", "aos:layout", 1024, 1),
+                         made_up_row("aos", "", BIG, 90), made_up_row("soa", "aos:layout", BIG, 1)};
+    rows[3].flags = FLAG_ABOVE_PEAK;
+    assert_has(FINDINGS_OF(rows).text, "3.00× faster");
+    rows[0].flags = FLAG_CACHE_SIZED;
+    assert_has(FINDINGS_OF(rows).text, ": no headline]");
+}
+
+TEST(a_chain_takes_several_causes_apart) {
+    struct row rows[] = {made_up_row("a", "", BIG, 8), made_up_row("b", "a:allocation", BIG, 4),
+                         made_up_row("c", "d:algorithm b:library", BIG, 4),
+                         made_up_row("d", "a:several", BIG, 1)};
+    const struct outcome findings = FINDINGS_OF(rows);
+    assert_has(findings.text,
+               "steps: allocation 2.00× (33%), library 1.00× (0%), algorithm 4.00× (67%)");
+    assert_has(findings.text, "allocation costs 4.00 ms a call");
+}
+
+TEST(a_crossover_is_named) {
+    struct row rows[] = {made_up_row("a", "", 4096, 1), made_up_row("b", "a:algorithm", 4096, 2),
+                         made_up_row("a", "", BIG, 8), made_up_row("b", "a:algorithm", BIG, 2)};
+    assert_has(FINDINGS_OF(rows).text, "crossover: a wins 1 of 2 cases, up to 64 B, n=2^12");
+}
+
+TEST(a_conversion_is_repaid_in_whole_passes) {
+    struct row rows[] = {made_up_row("aos", "", BIG, 3), made_up_row("soa", "aos:layout", BIG, 1),
+                         made_up_row("slow", "", BIG / 2, 9),
+                         made_up_row("fast", "slow:access", BIG / 2, 2.5)};
+    for (size_t i = 2; i < 4; i++) {
+        rows[i].experiment = "change";
+        rows[i].workload = "aos-to-soa";
+    }
+    assert_has(FINDINGS_OF(rows).text, "repay it: 3 of novel");
+}
+
+TEST(an_unresolved_time_has_no_ratio) {
+    struct row rows[] = {made_up_row("a", "", BIG, 8), made_up_row("b", "a:algorithm", BIG, 1e-6)};
+    rows[1].flags = FLAG_BELOW_RESOLUTION;
+    const struct outcome findings = FINDINGS_OF(rows);
+    assert_has(findings.text, "under resolution vs 8.00 ms");
+    assert_null(strstr(findings.text, "×"));
+}
+
+TEST(the_model_is_labelled_as_a_prediction) {
+    struct row rows[] = {made_up_row("aos", "", 1024, 8),
+                         made_up_row("soa", "aos:layout", 1024, 2)};
+    for (size_t i = 0; i < 2; i++) {
+        rows[i].model_load_requests = 10;
+        rows[i].model_load_sectors = i ? 40 : 320;
+        rows[i].model_dram_bytes = rows[i].useful_bytes * (i ? 1 : 4);
+    }
+    assert_has(FINDINGS_OF(rows).text,
+               "predicted: 4 against 32 sectors a request; 100% against 25%");
+}
+
+TEST(one_screen_has_room_for_every_experiment) {
+    static struct row rows[12 * 20];
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        rows[i] = made_up_row(text_of("v%zu", i % 20), "v0:layout", BIG, 1);
+        rows[i].experiment = text_of("e%zu.", i / 20);
+    }
+    const struct outcome findings = FINDINGS_OF(rows);
+    size_t lines = 0;
+    for (const char *c = findings.text; *c; c++)
+        lines += *c == '\n';
+    assert_in_range(lines, 12, SCREEN_LINES);
+    for (int e = 0; e < 12; e++)
+        assert_has(findings.text, phrase("e%d.", e).text);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_interval_of_nine_samples_leaves_out_one_at_each_end),
+        cmocka_unit_test(the_interval_covers_the_true_median),
+        cmocka_unit_test(small_or_unseparated_differences_are_ties),
+        cmocka_unit_test(the_conclusion_follows_the_rows),
+        cmocka_unit_test(flagged_rows_feed_no_headline),
+        cmocka_unit_test(a_chain_takes_several_causes_apart),
+        cmocka_unit_test(a_crossover_is_named),
+        cmocka_unit_test(a_conversion_is_repaid_in_whole_passes),
+        cmocka_unit_test(an_unresolved_time_has_no_ratio),
+        cmocka_unit_test(the_model_is_labelled_as_a_prediction),
+        cmocka_unit_test(one_screen_has_room_for_every_experiment),
+    };
+    return cmocka_run_group_tests_name("findings", tests, NULL, NULL);
+}

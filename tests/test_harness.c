@@ -1,0 +1,244 @@
+/* The harness, with a made-up device and experiment whose times and faults the tests choose. */
+#include "tests/support.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "harness/runner.h"
+
+enum { CACHE_BYTES = 1 << 20, BYTES_A_RECORD = 1024 };
+
+static struct world {
+    size_t free_bytes;
+    double work_ms;    /* what the work in hand has taken */
+    double slowdown;   /* from the first check on */
+    double variant_ms; /* times one more than the variant's number */
+    bool consumes_input, dirty, ran_dirty;
+    const char *wrong_variant;
+    size_t runs, fail_at_run, signal_at_run;
+    int signal;
+    bool checked;
+    char order[256]; /* each change of variant */
+} world;
+
+static size_t free_bytes(void) {
+    return world.free_bytes;
+}
+static void *pretend_to_allocate(size_t bytes) {
+    return bytes <= world.free_bytes ? &world : NULL;
+}
+static void pretend_to_release(void *memory) {
+    (void)memory;
+}
+static const char *idle(void) {
+    return NULL;
+}
+static const char *launch(void) {
+    return world.work_ms = 0.003, NULL;
+}
+static const char *flush(void) {
+    return world.work_ms = 0.04, NULL;
+}
+
+static const char *copy(void *to, const void *from, size_t bytes) {
+    (void)to, (void)from;
+    world.work_ms = 2 * (double)bytes / 900e6;
+    return NULL;
+}
+
+static const char *time_work(const struct work *work, double *ms) {
+    world.work_ms = 0;
+    const char *const failure = work->run(work->context);
+    *ms = 0.001 + world.work_ms * (world.checked ? world.slowdown : 1);
+    return failure;
+}
+
+static const char *plan(struct trial *trial) {
+    trial->buffers[0].bytes = trial->row.useful_bytes = trial->row.working_set_bytes =
+        trial->n * trial->series->record_bytes;
+    return NULL;
+}
+
+static const char *prepare(struct trial *trial) {
+    return (void)trial, world.dirty = false, NULL;
+}
+
+static const char *run(struct trial *trial) {
+    const size_t length = strlen(world.order);
+    if (length + 1 < sizeof world.order &&
+        (length == 0 || world.order[length - 1] != *trial->variant->name))
+        world.order[length] = *trial->variant->name;
+    world.ran_dirty |= world.dirty;
+    world.dirty = true;
+    world.work_ms = world.variant_ms * (trial->variant->method + 1);
+    if (++world.runs == world.signal_at_run)
+        raise(world.signal);
+    return world.runs == world.fail_at_run ? "the launch failed" : NULL;
+}
+
+static const char *check(struct trial *trial) {
+    world.checked = true;
+    return same(trial->variant->name, world.wrong_variant) ? "wrong output" : NULL;
+}
+
+static const struct variant variants[] = {{"a", "aos", 1, "cuda", "plain", "", 0, 0},
+                                          {"b", "soa", 1, "cuda", "plain", "a:layout", 0, 1},
+                                          {"c", "soa", 1, "cuda", "plain", "a:layout", 0, 2}};
+static const struct series series[] = {{"sequential", BYTES_A_RECORD, 4, 0, 20, 20},
+                                       {"sequential", 16, 4, 0, 20, 20}};
+
+static int reset(void **state) {
+    (void)state;
+    world = (struct world){
+        .free_bytes = (size_t)8 << 30, .slowdown = 1, .variant_ms = 2, .wrong_variant = ""};
+    return 0;
+}
+
+static struct run measure(size_t n, const char *csv) {
+    struct device device = {
+        ON_GPU, unknown_row(), free_bytes, pretend_to_allocate, pretend_to_release, idle, time_work,
+        copy,   flush,         launch};
+    device.facts.l2_bytes = CACHE_BYTES;
+    device.facts.peak_gb_per_s = 1000;
+    const struct experiment experiment = {"toy",
+                                          "",
+                                          VARIANTS(variants),
+                                          SERIES(series),
+                                          .plan = plan,
+                                          .prepare = prepare,
+                                          .consumes_input = world.consumes_input,
+                                          .run = run,
+                                          .check = check};
+    struct plan cases = {0};
+    plan_experiment(&cases, &experiment, &(struct selection){.sizes = &n, .size_count = n > 0},
+                    ON_GPU, free_bytes());
+    return run_plan(&cases, &device, &(struct run_options){.csv_path = csv, .label = ""});
+}
+
+TEST(a_row_has_the_median_and_the_rates) {
+    const struct row row = measure(0, NULL).rows[1];
+    assert_string_equal(row.status, "ok");
+    assert_string_equal(row.flags, "");
+    assert_int_equal(row.samples, 9);
+    assert_true(fabs(row.median_ms - 4.001) < 1e-9);
+    assert_true(fabs(row.gb_per_s - 1073.741824 / 4.001) < 1e-6);
+    assert_true(fabs(row.copy_gb_per_s - 900) < 1);
+}
+
+TEST(checks_come_first_and_rounds_rotate) {
+    measure(0, NULL);
+    assert_memory_equal(world.order, "abcabcbcacab", 12);
+}
+
+TEST(a_wrong_result_is_a_failed_row_with_no_time) {
+    world.wrong_variant = "b";
+    const struct run result = measure(0, NULL);
+    assert_string_equal(result.rows[1].status, "failed");
+    assert_true(isnan(result.rows[1].median_ms) && isnan(result.rows[1].gb_per_s));
+    assert_true(any_failed(&result) && row_is_ok(&result.rows[2]));
+}
+
+TEST(a_failed_sample_sticks_though_later_ones_would_pass) {
+    world.fail_at_run = 7;
+    const struct run result = measure(0, NULL);
+    assert_string_equal(result.rows[0].note, "the launch failed");
+    assert_true(isnan(result.rows[0].median_ms) && row_is_ok(&result.rows[1]));
+}
+
+TEST(consumed_input_is_restored_before_every_sample) {
+    measure(0, NULL);
+    assert_true(world.ran_dirty);
+    reset(NULL);
+    world.consumes_input = true;
+    measure(0, NULL);
+    assert_false(world.ran_dirty);
+}
+
+TEST(short_memory_skips_with_the_bytes_and_steps_every_width_down_the_ladder) {
+    world.free_bytes = 100 << 20;
+    const struct run result = measure(0, NULL);
+    const size_t sizes[] = {1 << 16, 1 << 20, 1 << 16, 1 << 20};
+    assert_int_equal(result.count, 3 * COUNT_OF(sizes));
+    for (size_t i = 0; i < result.count; i++) {
+        assert_int_equal(result.rows[i].n, sizes[i / 3]);
+        assert_string_equal(result.rows[i].status, i / 3 == 1 ? "skipped" : "ok");
+    }
+    assert_string_equal(result.rows[3].note, "needs 1073741824 bytes and 104857600 are free");
+    assert_false(any_failed(&result));
+}
+
+TEST(implausible_rows_are_flagged) {
+    assert_string_equal(measure(4095, NULL).rows[0].flags, FLAG_CACHE_SIZED);
+    world.variant_ms = 1;
+    assert_string_equal(measure(0, NULL).rows[0].flags, FLAG_ABOVE_PEAK);
+    world.variant_ms = 0.01;
+    assert_string_equal(measure(4096, NULL).rows[0].flags, FLAG_LAUNCH_BOUND);
+    world.variant_ms = 0;
+    const struct row row = measure(4096, NULL).rows[0];
+    assert_string_equal(row.flags, FLAG_BELOW_RESOLUTION);
+    assert_true(isnan(row.gb_per_s));
+}
+
+TEST(a_throttled_device_gives_flagged_rows_in_bounded_time) {
+    world.slowdown = 3;
+    assert_string_equal(measure(0, NULL).rows[0].flags, FLAG_THROTTLED);
+    assert_int_equal(world.runs, 6 * (2 + 9));
+}
+
+static void measure_into(const void *path) {
+    measure(0, path);
+}
+
+static void measure_onto_a_small_disk(const void *path) {
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, 1000});
+    measure(0, path);
+}
+
+static size_t whole_lines_in(const char *path) {
+    size_t size = 0, lines = 0;
+    char *const text = read_file(path, 1 << 20, &size);
+    assert_int_equal(text[size - 1], '\n');
+    for (size_t i = 0; i < size; i++)
+        lines += text[i] == '\n';
+    free(text);
+    return lines;
+}
+
+TEST(a_signal_leaves_the_finished_rows) {
+    const int signals[] = {SIGINT, SIGTERM, SIGKILL};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        world.signal = signals[i];
+        world.signal_at_run = 40;
+        const struct phrase path = fresh_path("stopped.csv");
+        assert_int_equal(in_child(measure_into, path.text).status,
+                         signals[i] == SIGKILL ? -1 : EXIT_INTERRUPTED);
+        assert_int_equal(whole_lines_in(path.text), 1 + 3);
+    }
+}
+
+TEST(a_full_disk_is_an_error_and_leaves_whole_lines) {
+    const struct phrase path = fresh_path("full.csv");
+    const struct outcome outcome = in_child(measure_onto_a_small_disk, path.text);
+    assert_int_equal(outcome.status, EXIT_FAILED);
+    assert_has(outcome.text, "cannot write");
+    assert_in_range(whole_lines_in(path.text), 2, 5);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(a_row_has_the_median_and_the_rates, reset),
+        cmocka_unit_test_setup(checks_come_first_and_rounds_rotate, reset),
+        cmocka_unit_test_setup(a_wrong_result_is_a_failed_row_with_no_time, reset),
+        cmocka_unit_test_setup(a_failed_sample_sticks_though_later_ones_would_pass, reset),
+        cmocka_unit_test_setup(consumed_input_is_restored_before_every_sample, reset),
+        cmocka_unit_test_setup(
+            short_memory_skips_with_the_bytes_and_steps_every_width_down_the_ladder, reset),
+        cmocka_unit_test_setup(implausible_rows_are_flagged, reset),
+        cmocka_unit_test_setup(a_throttled_device_gives_flagged_rows_in_bounded_time, reset),
+        cmocka_unit_test_setup(a_signal_leaves_the_finished_rows, reset),
+        cmocka_unit_test_setup(a_full_disk_is_an_error_and_leaves_whole_lines, reset),
+    };
+    return cmocka_run_group_tests_name("harness", tests, NULL, NULL);
+}
