@@ -6,9 +6,9 @@ PREFIX ?= /usr/local
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-# What scripts/setup.sh fetched without root comes before what the system has.
+# Where scripts/setup.sh puts what it fetches without root.
 FETCHED := $(wildcard .deps/apt/usr .deps/conda)
-export PATH := $(subst $() ,,$(foreach dir,$(FETCHED),$(CURDIR)/$(dir)/bin:))$(PATH)
+export PATH := $(CURDIR)/.deps/apt/usr/bin:$(PATH):$(CURDIR)/.deps/conda/bin
 
 PROGRAMS := $(addprefix $(BUILD)/coalesce-,bench report advise)
 JOBS ?= $(shell scripts/jobs.sh)
@@ -16,11 +16,13 @@ JOBS ?= $(shell scripts/jobs.sh)
 BUILD_NOW = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
 include scripts/build.mk
+# The scripts need these too. A second make looks for nvcc again, as set-up may have fetched it.
+SCRIPT = BUILD=$(BUILD) NVCC=$(NVCC)
 
 .PHONY: all help bench plots compare counters findings test test-gpu install uninstall dist clean
 
 all: ## build the three programs
-	@scripts/setup.sh bench report advise
+	@$(SCRIPT) scripts/setup.sh bench report advise
 	+@$(BUILD_NOW) $(PROGRAMS)
 
 help: ## this list
@@ -28,40 +30,40 @@ help: ## this list
 	@echo "Variables: ARGS, CSV, ARCH (sm_90...), NVCC, BUILD, JOBS, PREFIX, DESTDIR, WERROR=1"
 
 bench: ## measure, print the findings, draw the plots and the page (ARGS go to coalesce-bench)
-	@scripts/setup.sh bench
+	@$(SCRIPT) scripts/setup.sh bench
 	+@$(BUILD_NOW) $(BUILD)/coalesce-bench
 	+@! scripts/setup.sh report gnuplot || $(BUILD_NOW) $(BUILD)/coalesce-report || true
-	@BUILD=$(BUILD) scripts/bench.sh $(ARGS)
+	@$(SCRIPT) scripts/bench.sh $(ARGS)
 
 plots: ## draw CSV='a.csv...', else the newest run, else the reference files
-	@scripts/setup.sh report gnuplot
+	@$(SCRIPT) scripts/setup.sh report gnuplot
 	+@$(BUILD_NOW) $(BUILD)/coalesce-report
-	@BUILD=$(BUILD) scripts/plot.sh $(CSV) $(if $(ARGS),-- $(ARGS))
+	@$(SCRIPT) scripts/plot.sh $(CSV) $(if $(ARGS),-- $(ARGS))
 
 compare: ## compare CSV='a.csv b.csv', else the reference files
-	@scripts/setup.sh report
+	@$(SCRIPT) scripts/setup.sh report
 	+@$(BUILD_NOW) $(BUILD)/coalesce-report >&2
 	@$(BUILD)/coalesce-report compare $(or $(CSV),$(wildcard results/reference/*.csv)) $(ARGS)
 
 counters: ## check the traffic model against Nsight Compute's counters
-	@scripts/setup.sh bench
+	@$(SCRIPT) scripts/setup.sh bench
 	+@$(BUILD_NOW) $(BUILD)/coalesce-bench
-	@BUILD=$(BUILD) scripts/counters.sh $(ARGS)
+	@$(SCRIPT) scripts/counters.sh $(ARGS)
 
 findings: ## regenerate the figures and tables of docs/findings.md from results/reference
-	@scripts/setup.sh report gnuplot
+	@$(SCRIPT) scripts/setup.sh report gnuplot
 	+@$(BUILD_NOW) $(BUILD)/coalesce-report
-	@BUILD=$(BUILD) scripts/findings.sh
+	@$(SCRIPT) scripts/findings.sh
 
 test: ## every test that needs no GPU
-	@scripts/setup.sh bench report advise gnuplot test
+	@$(SCRIPT) scripts/setup.sh bench report advise gnuplot test
 	+@$(BUILD_NOW) $(PROGRAMS) $(UNIT_TESTS) $(TEST_HELPERS)
-	@BUILD=$(BUILD) NVCC=$(NVCC) tests/run.sh $(ARGS)
+	@$(SCRIPT) tests/run.sh $(ARGS)
 
 test-gpu: ## every variant at awkward sizes, also under compute-sanitizer
-	@scripts/setup.sh bench
+	@$(SCRIPT) scripts/setup.sh bench
 	+@$(BUILD_NOW) $(BUILD)/coalesce-bench $(BUILD)/tests/planted
-	@BUILD=$(BUILD) tests/gpu.sh $(ARGS)
+	@$(SCRIPT) tests/gpu.sh $(ARGS)
 
 install: all ## copy the programs and the manual under PREFIX
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/doc/coalesce"

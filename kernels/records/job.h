@@ -26,7 +26,7 @@ struct geometry {
     unsigned threads;
     unsigned records; /* a block */
     unsigned shared_bytes;
-    unsigned span_bytes; /* the memory that a block covers; 0 leaves occupancy unlimited */
+    unsigned resident; /* the most blocks on an SM at a time; 0 for no limit */
 };
 
 enum { BLOCK_THREADS = 256, STREAM_MAX_RECORD_BYTES = 256 };
@@ -90,13 +90,55 @@ LAYOUT_FN enum method tuned_method(const struct layout *layout, const struct usa
     return route == ROUTE_STRAIGHT && dense && fits ? METHOD_STREAMED : METHOD_SHARED;
 }
 
-/* A tile is at least 4 KiB: smaller blocks retire faster than an SM can start new ones. */
-LAYOUT_FN struct geometry streamed_geometry(const struct layout *layout,
-                                            const struct usage *usage) {
+/* An SM keeps DRAM busy with about this many bytes in flight. More resident blocks only scatter the
+ * accesses over more DRAM pages. Each further span makes a block live longer, and so needs more. */
+enum { IN_FLIGHT_BYTES = 52 << 10, IN_FLIGHT_A_SPAN = 3 << 10, MOST_IN_FLIGHT = 100 << 10 };
+
+LAYOUT_FN unsigned at_least(unsigned value, unsigned floor) {
+    return value > floor ? value : floor;
+}
+
+LAYOUT_FN unsigned at_most(unsigned value, unsigned limit) {
+    return value < limit ? value : limit;
+}
+
+LAYOUT_FN unsigned resident_blocks(unsigned block_bytes, unsigned spans) {
+    const unsigned in_flight =
+        at_most(IN_FLIGHT_BYTES + IN_FLIGHT_A_SPAN * (spans - 1), MOST_IN_FLIGHT);
+    return at_least((in_flight + block_bytes / 2) / block_bytes, 2);
+}
+
+/* The fewest records whose spans hold whole tiles, and are long enough for DRAM's pages. */
+LAYOUT_FN unsigned fewest_streamed(const struct layout *layout, const struct usage *usage,
+                                   unsigned *most_spans) {
     const struct byte_map touched = used_bytes(layout, usage, USE_ANY);
-    const unsigned bytes = streamed_bytes(layout, &touched, layout->group_count);
-    const unsigned records = BLOCK_THREADS * (bytes > 16 ? 1 : 32 / bytes);
-    const struct geometry geometry = {BLOCK_THREADS, records, records * bytes, records * bytes};
+    unsigned spans = 0;
+    unsigned records = VECTOR_BYTES;
+    for (unsigned g = 0; g < layout->group_count; g++)
+        if (group_is_used(&touched, layout->groups[g])) {
+            spans++;
+            records = at_least(records, layout->groups[g].tile);
+        }
+    *most_spans = at_least(*most_spans, spans);
+    return at_least(records, spans > 16 ? 128 : spans > 1 ? 64 : 1);
+}
+
+/* Tiles of 4 KiB are best. Smaller blocks retire faster than an SM can start new ones, and from
+ * 8 KiB on an H200 loses 4%. */
+LAYOUT_FN struct geometry streamed_geometry(const struct layout *in, const struct layout *out,
+                                            const struct usage *usage, enum route route) {
+    const unsigned best_tile_bytes = 4096;
+    const struct byte_map touched = used_bytes(in, usage, USE_ANY);
+    const unsigned bytes = streamed_bytes(in, &touched, in->group_count);
+    unsigned spans = 1;
+    unsigned records = route == ROUTE_STRAIGHT ? 1U : (unsigned)ORDER_WINDOW;
+    records = at_least(records, fewest_streamed(in, usage, &spans));
+    records = at_least(records, fewest_streamed(out, usage, &spans));
+    while (records * bytes < best_tile_bytes)
+        records *= 2;
+    const unsigned threads = at_most(records, records * bytes > best_tile_bytes ? 256 : 128);
+    const struct geometry geometry = {threads, records, records * bytes,
+                                      resident_blocks(records * bytes, spans)};
     return geometry;
 }
 
@@ -123,7 +165,8 @@ LAYOUT_FN struct geometry shared_geometry(const struct layout *layout, const str
     const unsigned threads = row_bytes > 384 ? (unsigned)WARP_LANES : 128;
     const unsigned records = threads * (row_bytes || span >= 32 ? 1 : 32 / (span < 4 ? 4 : span));
     const struct geometry geometry = {threads, records, threads * row_bytes,
-                                      route == ROUTE_STRAIGHT ? records * span : 0};
+                                      route == ROUTE_STRAIGHT ? resident_blocks(records * span, 1)
+                                                              : 0};
     return geometry;
 }
 
@@ -131,7 +174,7 @@ LAYOUT_FN struct geometry method_geometry(enum method method, const struct layou
                                           const struct usage *usage, enum route route) {
     if (method == METHOD_PLAIN)
         return plain_geometry();
-    return method == METHOD_STREAMED ? streamed_geometry(layout, usage)
+    return method == METHOD_STREAMED ? streamed_geometry(layout, layout, usage, route)
                                      : shared_geometry(layout, usage, route);
 }
 

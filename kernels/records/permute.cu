@@ -7,32 +7,49 @@
 
 namespace {
 
-// Neighbouring lanes take neighbouring chunks of one struct, so a request covers a few whole
-// structs on the random side and contiguous bytes on the other. A thread has `Depth` loads in
-// flight before its first store.
-template <class Chunk, unsigned Chunks, unsigned Depth, route Route>
-__global__ void move_rows(const record_job job) {
-    constexpr unsigned per_block = BLOCK_THREADS * Depth;
-    const size_t start = blockIdx.x * size_t{per_block}, first_record = start / Chunks;
-    const unsigned first_chunk = start % Chunks;
-    Chunk in_flight[Depth];
-    size_t targets[Depth];
-#pragma unroll
-    for (unsigned k = 0; k < Depth; k++) {
-        const unsigned item = first_chunk + k * BLOCK_THREADS + threadIdx.x;
-        const Visit at = visit<Route>(job, min(first_record + item / Chunks, job.n - 1));
-        in_flight[k] =
-            __ldg(reinterpret_cast<const Chunk *>(job.in) + at.from * Chunks + item % Chunks);
-        targets[k] = at.to * Chunks + item % Chunks;
+// Moves the items of a block, `Depth` a thread. All its loads are in flight before its first store.
+// place(item) gives an item's source and target.
+template <unsigned Depth, class Place, class Load, class Store>
+DEVICE void move_items(size_t count, Place place, Load load, Store store) {
+    const size_t left = count - blockIdx.x * size_t{BLOCK_THREADS * Depth};
+    if (left < BLOCK_THREADS * Depth) {
+        for (unsigned item = threadIdx.x; item < left; item += BLOCK_THREADS)
+            store(place(item).to, load(place(item).from));
+        return;
     }
+    Visit places[Depth];
+    decltype(load(0)) in_flight[Depth];
 #pragma unroll
     for (unsigned k = 0; k < Depth; k++)
-        if (start + k * BLOCK_THREADS + threadIdx.x < job.n * Chunks)
-            reinterpret_cast<Chunk *>(job.out)[targets[k]] = in_flight[k];
+        places[k] = place(k * BLOCK_THREADS + threadIdx.x);
+#pragma unroll
+    for (unsigned k = 0; k < Depth; k++)
+        in_flight[k] = load(places[k].from);
+#pragma unroll
+    for (unsigned k = 0; k < Depth; k++)
+        store(places[k].to, in_flight[k]);
+}
+
+// Neighbouring lanes take neighbouring chunks of one struct, so a request covers a few whole
+// structs on the random side and contiguous bytes on the other.
+template <class Chunk, unsigned Chunks, unsigned Depth, route Route>
+__global__ void move_rows(const record_job job) {
+    const size_t start = blockIdx.x * size_t{BLOCK_THREADS * Depth};
+    const auto place = [&](unsigned item) {
+        const unsigned nearby = static_cast<unsigned>(start % Chunks) + item;
+        const size_t other =
+            size_t{__ldg(job.order + start / Chunks + nearby / Chunks)} * Chunks + nearby % Chunks;
+        return Route == ROUTE_GATHER ? Visit{other, start + item} : Visit{start + item, other};
+    };
+    move_items<Depth>(
+        job.n * Chunks, place,
+        [&](size_t from) { return __ldg(reinterpret_cast<const Chunk *>(job.in) + from); },
+        [&](size_t to, Chunk chunk) { reinterpret_cast<Chunk *>(job.out)[to] = chunk; });
 }
 
 // Blocks start in order, so the GPU works on one column (blockIdx.y) at a time, and L2 keeps as
-// much of it as fits. A warp still touches 32 sectors on the random side.
+// much of it as fits: what is used only once is marked for early eviction. A warp still touches 32
+// sectors on the random side.
 template <unsigned TileWidth, unsigned Depth, route Route>
 __global__ void move_column(const record_job job) {
     const auto word = [&](size_t i) {
@@ -41,27 +58,22 @@ __global__ void move_column(const record_job job) {
         else
             return (i / TileWidth * gridDim.y + blockIdx.y) * TileWidth + i % TileWidth;
     };
-    const size_t first = blockIdx.x * size_t{BLOCK_THREADS * Depth} + threadIdx.x;
-    unsigned in_flight[Depth];
-    size_t targets[Depth];
-#pragma unroll
-    for (unsigned k = 0; k < Depth; k++) {
-        // What is used once is marked for early eviction, to leave L2 to the column.
-        const size_t i = min(first + k * BLOCK_THREADS, job.n - 1), other = __ldcs(job.order + i);
-        const unsigned *const in = reinterpret_cast<const unsigned *>(job.in);
-        in_flight[k] = Route == ROUTE_GATHER ? __ldg(in + word(other)) : __ldcs(in + word(i));
-        targets[k] = word(Route == ROUTE_GATHER ? i : other);
-    }
-#pragma unroll
-    for (unsigned k = 0; k < Depth; k++) {
-        unsigned *const target = reinterpret_cast<unsigned *>(job.out) + targets[k];
-        if (first + k * BLOCK_THREADS >= job.n)
-            break;
-        if constexpr (Route == ROUTE_GATHER)
-            __stcs(target, in_flight[k]);
-        else
-            *target = in_flight[k];
-    }
+    const auto place = [&](unsigned item) {
+        const size_t i = blockIdx.x * size_t{BLOCK_THREADS * Depth} + item;
+        const size_t own = word(i), other = word(__ldcs(job.order + i));
+        return Route == ROUTE_GATHER ? Visit{other, own} : Visit{own, other};
+    };
+    const unsigned *const in = reinterpret_cast<const unsigned *>(job.in);
+    unsigned *const out = reinterpret_cast<unsigned *>(job.out);
+    move_items<Depth>(
+        job.n, place,
+        [&](size_t from) { return Route == ROUTE_GATHER ? __ldg(in + from) : __ldcs(in + from); },
+        [&](size_t to, unsigned value) {
+            if constexpr (Route == ROUTE_GATHER)
+                __stcs(out + to, value);
+            else
+                out[to] = value;
+        });
 }
 
 template <route Route>
@@ -69,8 +81,10 @@ const char *permute_structs(unsigned words, const record_job &job) {
     return with_words(words, [&](auto count) {
         constexpr unsigned size = widest_access(count.value * WORD_BYTES);
         constexpr unsigned chunks = count.value * WORD_BYTES / size;
-        // A gather wants 32 bytes in flight a thread. A scatter's stores wait for nothing.
-        constexpr unsigned depth = Route == ROUTE_GATHER && chunks > 1 ? 32 / size : 1;
+        // A gather wants 24 to 32 bytes in flight a thread. A scatter's stores wait for nothing.
+        constexpr unsigned depth = Route == ROUTE_SCATTER || chunks == 1 ? 1
+                                   : size == 4                           ? 6
+                                                                         : 32 / size;
         move_rows<Bits<size>, chunks, depth, Route>
             <<<blocks_for(job.n * chunks, BLOCK_THREADS * depth), BLOCK_THREADS>>>(job);
         return launch_problem();

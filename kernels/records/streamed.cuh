@@ -118,13 +118,12 @@ template <class Operation, route Route>
 __global__ void __launch_bounds__(BLOCK_THREADS) records_streamed(const record_job job) {
     using In = typename Operation::In;
     using Out = typename Operation::Out;
-    constexpr geometry shape = streamed_geometry(&In::fields, &In::uses);
-    constexpr unsigned records = shape.records, per_thread = records / BLOCK_THREADS;
-    static_assert(records % ORDER_WINDOW == 0 && records % LAYOUT_MAX_TILE == 0);
+    constexpr geometry shape = streamed_geometry(&In::fields, &Out::fields, &In::uses, Route);
+    constexpr unsigned records = shape.records, per_thread = records / shape.threads;
 
     const size_t first = blockIdx.x * size_t{records};
     if (first + records > job.n) {
-        for (size_t i = first + threadIdx.x; i < job.n; i += BLOCK_THREADS)
+        for (size_t i = first + threadIdx.x; i < job.n; i += shape.threads)
             process_record<Operation, Route>(job, i);
         return;
     }
@@ -132,7 +131,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) records_streamed(const record_j
     Visit visits[per_thread];
 #pragma unroll
     for (unsigned k = 0; k < per_thread; k++)
-        visits[k] = visit<Route>(job, first + k * BLOCK_THREADS + threadIdx.x);
+        visits[k] = visit<Route>(job, first + k * shape.threads + threadIdx.x);
 
     // The bulk engine loses 5 to 10% on a tile that is not aligned to 128 bytes.
     extern __shared__ __align__(128) unsigned char staging[];

@@ -23,7 +23,8 @@ record_kernel kernel_of() {
         function = records_plain<Operation, Route>;
         shape = plain_geometry();
     } else if constexpr (Method == METHOD_STREAMED) {
-        constexpr geometry streamed = streamed_geometry(&In::fields, &In::uses);
+        constexpr geometry streamed =
+            streamed_geometry(&In::fields, &Operation::Out::fields, &In::uses, Route);
         function = records_streamed<Operation, Route>;
         shape = streamed;
     } else {

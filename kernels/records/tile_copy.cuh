@@ -59,11 +59,8 @@ DEVICE void copy_tile_out(Spans spans) {
 
 template <bool IntoShared>
 DEVICE void copy_span(void *to, const void *from, unsigned bytes) {
-#pragma unroll
-    for (unsigned start = 0; start < bytes / VECTOR_BYTES; start += BLOCK_THREADS) {
-        const unsigned i = start + threadIdx.x;
-        if (i >= bytes / VECTOR_BYTES)
-            continue;
+#pragma unroll 4
+    for (unsigned i = threadIdx.x; i < bytes / VECTOR_BYTES; i += blockDim.x) {
         uint4 *const target = static_cast<uint4 *>(to) + i;
         const uint4 *const source = static_cast<const uint4 *>(from) + i;
 #if __CUDA_ARCH__ >= 800

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# bench.sh [ARGUMENTS OF coalesce-bench...]: measures, and then draws if this machine can.
+set -uo pipefail
+build=${BUILD:-build}
+printed=$(mktemp)
+trap 'rm -f "$printed"' EXIT
+
+"$build/coalesce-bench" "$@" | tee -i "$printed"
+status=$?
+csv=$(sed -n 's/^Results: //p' "$printed")
+[ -f "$csv" ] || exit "$status"
+
+if ! { [ -x "$build/coalesce-report" ] && command -v gnuplot >/dev/null && "$(dirname "$0")/plot.sh" "$csv"; }; then
+    printf 'No plots were drawn. Copy the file to a machine with gnuplot and libcsv, and run:\n  make plots CSV=%q\n' "$csv"
+fi
+exit "$status"

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# make install, uninstall and dist, and set-up. Needs a git checkout in which `make` has run.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_installed_programs_run_anywhere_and_uninstall_leaves_nothing() {
+    make -C "$root" install DESTDIR="$PWD/stage area" PREFIX=/opt/c >/dev/null
+    local installed="$PWD/stage area/opt/c"
+    "$installed/bin/coalesce-bench" --device cpu rotate --n 1000,2000 -o run.csv
+    exits 0 Page "$installed/bin/coalesce-report" html run.csv -o page.html
+    exits 0 Wrote "$installed/bin/coalesce-advise" "$installed/share/doc/coalesce/examples/ray.cuh" \
+        --struct render::Ray --n 999 --kernel k:read=alive --emit ray_layout.h
+    make -C "$root" uninstall DESTDIR="$PWD/stage area" PREFIX=/opt/c
+    [ -z "$(find 'stage area' -type f)" ]
+}
+
+test_the_tarball_builds_knows_its_commit_and_is_not_needed_afterwards() {
+    git clone -q "$root" clone
+    make -C clone dist
+    tar xf clone/coalesce-*.tar.gz
+    make -C coalesce-*/ -j2 build/coalesce-report
+    mv coalesce-*/build/coalesce-report coalesce-*/results/reference/h100.csv .
+    rm -r coalesce-*/
+    exits 0 "(commit $(git -C clone rev-parse --short HEAD))" ./coalesce-report --version
+    exits 0 Plots ./coalesce-report plot h100.csv -o plots
+}
+
+# A machine with a shell and nothing else, apart from the stand-ins that a test adds.
+bare_machine() {
+    mkdir -p tools checkout/scripts
+    cp "$root/scripts/setup.sh" checkout/scripts
+    for tool in bash dirname id timeout mkdir sed; do ln -s "$(command -v $tool)" tools; done
+    stand_in sudo 'echo sudo >>calls'
+}
+stand_in() { printf '#!/bin/sh\n%s\n' "$2" >"tools/$1" && chmod +x "tools/$1"; }
+set_up() { PATH=$PWD/tools NVCC='' checkout/scripts/setup.sh "$@"; }
+
+test_setup_prints_the_command_when_it_cannot_fetch() {
+    bare_machine
+    stand_in apt-get 'exit 100'
+    exits 1 'sudo apt-get install g++ libbenchmark-dev' set_up bench
+    grep -q 'conda create.*cuda-nvcc' said
+    [ ! -e checkout/calls ]
+}
+
+test_setup_uses_no_network_when_nothing_is_missing() {
+    bare_machine
+    for tool in cc g++ nvcc; do stand_in $tool 'exit 0'; done
+    stand_in apt-get 'echo apt >>calls'
+    set_up bench
+    [ ! -e checkout/calls ]
+}
+
+test_make_bench_succeeds_where_it_cannot_draw() {
+    mkdir only
+    ln -s "$bin/coalesce-bench" only
+    BUILD=only exits 0 'make plots CSV=run.csv' "$root/scripts/bench.sh" --device cpu rotate --n 99 -o run.csv
+}
+
+run_tests "$*"
