@@ -11,6 +11,7 @@
     X(layout_source, "layout/layout.h")                                                            \
     X(pieces_source, "layout/pieces.h")                                                            \
     X(job_source, "kernels/records/job.h")                                                         \
+    X(tuning_source, "kernels/records/tuning.h")                                                   \
     X(record_source, "kernels/records/record.cuh")                                                 \
     X(operations_source, "kernels/records/operations.cuh")                                         \
     X(plain_source, "kernels/records/plain.cuh")                                                   \

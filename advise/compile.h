@@ -3,6 +3,7 @@
 #define COALESCE_ADVISE_COMPILE_H
 
 #include "kernels/records/launch.h"
+#include "kernels/records/tuning.h"
 
 struct compiled {
     /* What to compile: an update of `from`, or if `to` is set a copy of every field into that. */

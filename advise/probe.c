@@ -82,7 +82,9 @@ static void write_probe(const struct source *source, const char *header,
 
 static const char *nvcc_program(void) {
     const char *const chosen = getenv("NVCC");
-    return chosen && *chosen ? chosen : access(BUILD_NVCC, X_OK) == 0 ? BUILD_NVCC : "nvcc";
+    if (chosen && *chosen)
+        return chosen;
+    return access(BUILD_NVCC, X_OK) == 0 ? BUILD_NVCC : "nvcc";
 }
 
 /* NULL if it compiled, or else what the compiler said. */

@@ -2,6 +2,7 @@
 
 #include "kernels/records/catalogue.h"
 #include "kernels/records/peers.h"
+#include "kernels/records/tuning.h"
 
 const char *plan_update(struct trial *trial) {
     const struct pass pass = pass_over(trial, sweep_of(trial));

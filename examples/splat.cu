@@ -37,14 +37,16 @@ __global__ void shade(gaussian_view view, const unsigned *queue, unsigned *brigh
     for (int band = 0; band < 16; band++)
 #pragma unroll
         for (int channel = 0; channel < 3; channel++)
-            light += gaussian_get_color(view, i, band, channel) * gaussian_get_position(view, i, channel);
+            light += gaussian_get_color(view, i, band, channel) *
+                     gaussian_get_position(view, i, channel);
     if (light > 40)
         atomicAdd(bright, 1);
 }
 
 // Reads other memory, so that the next kernel finds nothing of its own in L2.
 __global__ void evict(const gaussian *structs, unsigned *count) {
-    if (structs[blockIdx.x * size_t{threads} / 2 + threadIdx.x / 2].color[threadIdx.x % 2 * 8][0] > 1)
+    if (structs[blockIdx.x * size_t{threads} / 2 + threadIdx.x / 2].color[threadIdx.x % 2 * 8][0] >
+        1)
         atomicAdd(count, 1);
 }
 
@@ -107,5 +109,6 @@ int main() {
 
     const auto cold = [&] { evict<<<blocks, threads>>>(structs, count); };
     printf("cull %.4f ms\n", median_ms(cold, [&] { cull<<<blocks, threads>>>(view, count); }));
-    printf("shade %.4f ms\n", median_ms(cold, [&] { shade<<<blocks, threads>>>(view, queue, count); }));
+    printf("shade %.4f ms\n",
+           median_ms(cold, [&] { shade<<<blocks, threads>>>(view, queue, count); }));
 }

@@ -103,8 +103,25 @@ static bool series_is_selected(const struct series *series, const struct selecti
             series->offset_bytes == 0);
 }
 
+/* The first size at which an experiment's main series is several times today's largest L2. */
+static unsigned quick_large_power(const struct experiment *experiment) {
+    const size_t enough_bytes = (size_t)256 << 20;
+    size_t widest = 1;
+    for (size_t s = 0; s < experiment->series_count; s++) {
+        const struct series *const series = &experiment->series[s];
+        if (series->first < series->last && series->touched_bytes > widest)
+            widest = series->touched_bytes;
+    }
+    unsigned power = QUICK_SMALL_POWER;
+    while (widest << power < enough_bytes)
+        power += 2;
+    return power;
+}
+
 static unsigned last_power(const struct planner *planner, const struct series *series) {
-    return planner->place == ON_HOST ? planner->experiment->cpu_last : series->last;
+    const unsigned last = planner->place == ON_HOST ? planner->experiment->cpu_last : series->last;
+    const unsigned quick = quick_large_power(planner->experiment);
+    return planner->selection->quick && quick < last ? quick : last;
 }
 
 static bool fits(const struct planner *planner, const struct series *series, unsigned power) {

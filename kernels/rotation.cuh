@@ -33,6 +33,6 @@ void transform_points(const Policy &policy, sweep_kind layout, float *points, si
     } else {
         const size_t column = layout_capacity(n);
         const auto zip = thrust::make_zip_iterator(points, points + column, points + 2 * column);
-        thrust::transform(policy, zip, zip + n, zip, Rotation{});
+        thrust::transform(policy, zip, zip + static_cast<ptrdiff_t>(n), zip, Rotation{});
     }
 }

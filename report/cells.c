@@ -43,7 +43,7 @@ static const char *parse_real(cell_REAL *cell, char *text, char *decimal_mark) {
     if (is_missing(text))
         return NULL;
     char *const mark = strpbrk(text, ".,");
-    const char written = mark ? *mark : '\0';
+    const char written = *(mark ? mark : "");
     if (mark && *decimal_mark && written != *decimal_mark)
         return "has another decimal mark than the cells before it; export with one throughout";
     if (mark)

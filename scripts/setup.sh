@@ -10,6 +10,7 @@ PATH=$apt_root/usr/bin:$PATH:$conda_root/bin
 declare -A needs=([bench]="c++ nvcc benchmark" [report]="cc libcsv" [advise]="c++ nvcc benchmark libdw"
     [gnuplot]=gnuplot [test]=cmocka)
 declare -A header=([benchmark]=benchmark/benchmark.h [libcsv]=csv.h [libdw]=elfutils/libdw.h [cmocka]=cmocka.h)
+# shellcheck disable=SC2034 # find_missing reads it by name
 declare -A from_apt=([cc]=gcc [c++]=g++ [benchmark]=libbenchmark-dev [libcsv]=libcsv-dev [libdw]=libdw-dev
     [cmocka]=libcmocka-dev [gnuplot]=gnuplot-nox)
 declare -A from_conda=([nvcc]="cuda-nvcc cuda-nvrtc-dev cuda-cudart-static cuda-cccl" [benchmark]=benchmark
@@ -36,7 +37,7 @@ find_missing() {
     missing=() packages=()
     for goal in "${goals[@]}"; do
         for need in ${needs[$goal]}; do
-            [[ " ${missing[*]} " != *" $need "* ]] && ! has "$need" || continue
+            if [[ " ${missing[*]} " == *" $need "* ]] || has "$need"; then continue; fi
             missing+=("$need")
             read -ra packages <<<"${packages[*]} ${table[$need]:-}"
         done

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # version.sh VERSION: prints version.h. In a tarball, git archive has filled in the commit below.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016 # for git, not the shell
 commit='$Format:%h$'
 if [ -e .git ]; then
     commit=$(git describe --always --dirty --exclude '*' 2>/dev/null)

@@ -90,12 +90,11 @@ test_odd_files_still_get_a_plot() {
     exits 0 'Plots: 1 ' report plot none.csv -o plots
 }
 
+# shellcheck disable=SC2016 # none of these may expand
 test_names_stay_text() {
-    # shellcheck disable=SC2016
     local label='=1+1 `touch pwned` "q" '\''<script>alert(1)</script> $(touch pwned) @x_y &#x ]]> \ |'
     coalesce-bench --device cpu rotate --n 1000,2000 --label "$label" -o '<touch pwned.csv'
     grep -qF "\"'=1+1" '<touch pwned.csv'
-    # shellcheck disable=SC2016
     sed -i 's/,rotate,/,`touch pwned`<b>,/; s/aos-plain/`touch${IFS}pwned`/g' '<touch pwned.csv'
     exits 0 "$label" report summary '<touch pwned.csv'
     report plot '<touch pwned.csv' '<touch pwned.csv' -o '<`touch pwned`'

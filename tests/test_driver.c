@@ -22,7 +22,7 @@ static cudaError_t note(char letter) {
     return cudaSuccess;
 }
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+/* NOLINTBEGIN(misc-unused-parameters) */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 cudaError_t cudaDriverGetVersion(int *version) {
     return *version = machine.driver, cudaSuccess;
@@ -95,7 +95,7 @@ const char *launch_flush(void *zeros, size_t bytes) {
 const char *launch_gate(const volatile int *open) {
     return gate = open, note(*open ? '!' : 'g'), NULL;
 }
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+/* NOLINTEND(misc-unused-parameters) */
 
 static void open_it(const void *faulty) {
     machine = *(const struct machine *)faulty;

@@ -52,6 +52,20 @@ TEST(useful_bytes_have_no_padding_and_no_indices) {
     assert_int_equal(planned(&gather_experiment, 28, 1000, "soa-tuned").row.useful_bytes, 56000);
 }
 
+TEST(a_quick_run_has_every_variant_at_two_sizes) {
+    const struct experiment *const without_cub[] = {&rotate_experiment, &stride_experiment,
+                                                    &gather_experiment};
+    const size_t large[] = {1 << 26, 1 << 26, 1 << 22}, widths[] = {1, 3, 3};
+    for (size_t e = 0; e < COUNT_OF(without_cub); e++) {
+        struct plan plan = {0};
+        plan_experiment(&plan, without_cub[e], &(struct selection){.quick = true}, ON_GPU,
+                        SIZE_MAX);
+        for (size_t c = 0; c < 2 * widths[e]; c++)
+            assert_int_equal(plan.cases[c].trials->n, c % 2 ? large[e] : 4096);
+        assert_int_equal(plan.cases[0].count, without_cub[e]->variant_count);
+    }
+}
+
 static bool has_variant(const struct experiment *experiment, const char *name) {
     for (size_t v = 0; v < experiment->variant_count; v++)
         if (same(experiment->variants[v].name, name))
@@ -102,6 +116,7 @@ int main(void) {
         cmocka_unit_test(planned_bytes_are_exact_beyond_32_bits),
         cmocka_unit_test(sizes_that_indices_cannot_count_are_skipped),
         cmocka_unit_test(useful_bytes_have_no_padding_and_no_indices),
+        cmocka_unit_test(a_quick_run_has_every_variant_at_two_sizes),
         cmocka_unit_test(every_edge_names_a_variant_and_a_kind_of_difference),
         cmocka_unit_test(a_permutation_between_overlapping_buffers_is_refused),
         cmocka_unit_test(the_manual_has_every_question_and_variant),

@@ -64,7 +64,7 @@ void add_finer_sweeps() {
 #endif
 
 struct Registration {
-    Registration() {
+    Registration() noexcept {
         add_updates<1>();
         add_updates<words>();
         add_permutations<METHOD_PLAIN, Aos, Padded, Soa, Aosoa>();

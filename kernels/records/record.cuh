@@ -5,9 +5,12 @@
 // nothing.
 #pragma once
 
-#include "kernels/records/job.h"
+#include "kernels/records/tuning.h"
 
 #define DEVICE __device__ __forceinline__
+
+// A launch's shared memory. The bulk engine loses 5 to 10% unless it is aligned to 128 bytes.
+extern __shared__ __align__(128) unsigned char block_memory[];
 
 template <unsigned Value>
 struct Index {

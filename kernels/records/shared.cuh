@@ -151,9 +151,9 @@ __global__ void records_shared(const record_job job) {
         return;
     }
 
-    extern __shared__ __align__(128) unsigned char staging[];
     unsigned char *const rows =
-        staging + threadIdx.x / WARP_LANES * (shape.shared_bytes / (shape.threads / WARP_LANES));
+        block_memory +
+        threadIdx.x / WARP_LANES * (shape.shared_bytes / (shape.threads / WARP_LANES));
     Visit visits[per_thread];
     Record<In> records[per_thread];
 #pragma unroll

@@ -133,10 +133,8 @@ __global__ void __launch_bounds__(BLOCK_THREADS) records_streamed(const record_j
     for (unsigned k = 0; k < per_thread; k++)
         visits[k] = visit<Route>(job, first + k * shape.threads + threadIdx.x);
 
-    // The bulk engine loses 5 to 10% on a tile that is not aligned to 128 bytes.
-    extern __shared__ __align__(128) unsigned char staging[];
-    const Tile<In, records> in{staging};
-    const Tile<Out, records> out{staging};
+    const Tile<In, records> in{block_memory};
+    const Tile<Out, records> out{block_memory};
     copy_tile_in<shape.shared_bytes>([&](auto copy) {
         in.template for_groups<USE_ANY>([&](auto g, unsigned char *span) {
             constexpr unsigned stride = In::fields.groups[g.value].stride;

@@ -1,0 +1,166 @@
+/* Which kernel suits a layout and its use, and how it is launched. The templates evaluate this at
+ * compile time, and the advisor at run time. */
+#ifndef COALESCE_KERNELS_RECORDS_TUNING_H
+#define COALESCE_KERNELS_RECORDS_TUNING_H
+
+#include "kernels/records/job.h"
+#include "layout/pieces.h"
+
+enum { STREAM_MAX_RECORD_BYTES = 256 };
+
+LAYOUT_FN struct geometry plain_geometry(void) {
+    const struct geometry geometry = {BLOCK_THREADS, BLOCK_THREADS, 0, 0};
+    return geometry;
+}
+
+/* Tuned kernels move a struct in chunks, the widest that its stride keeps aligned. Where structs
+ * start on a sector they take whole sectors, which L2 then need not merge. */
+LAYOUT_FN bool chunk_is_used(const struct byte_map *map, struct layout_group group,
+                             unsigned chunk) {
+    const unsigned size = widest_access(group.stride);
+    const unsigned granule = group.stride % SECTOR_BYTES ? size : (unsigned)SECTOR_BYTES;
+    return count_used(map, group.before + chunk * size / granule * granule, granule) > 0;
+}
+
+LAYOUT_FN unsigned used_chunks(const struct byte_map *map, struct layout_group group) {
+    unsigned count = 0;
+    for (unsigned chunk = 0; chunk < group.stride / widest_access(group.stride); chunk++)
+        count += chunk_is_used(map, group, chunk) ? 1 : 0;
+    return count;
+}
+
+LAYOUT_FN bool group_is_used(const struct byte_map *map, struct layout_group group) {
+    return count_used(map, group.before, group.stride) > 0;
+}
+
+/* The bytes a record of the used groups among the first `groups`. */
+LAYOUT_FN unsigned streamed_bytes(const struct layout *layout, const struct byte_map *map,
+                                  unsigned groups) {
+    unsigned bytes = 0;
+    for (unsigned g = 0; g < groups; g++)
+        bytes += group_is_used(map, layout->groups[g]) ? layout->groups[g].stride : 0;
+    return bytes;
+}
+
+/* Whether moving whole groups costs no more sectors than moving the used fields. */
+LAYOUT_FN bool uses_whole_groups(const struct layout *layout, const struct byte_map *map) {
+    for (unsigned g = 0; g < layout->group_count; g++) {
+        const struct layout_group group = layout->groups[g];
+        const unsigned used = count_used(map, group.before, group.stride);
+        const bool every_sector =
+            group.tile == 1 &&
+            (group.stride <= SECTOR_BYTES ||
+             used_chunks(map, group) * widest_access(group.stride) == group.stride);
+        if (used > 0 && used < group.stride && !every_sector)
+            return false;
+    }
+    return true;
+}
+
+/* An SM keeps DRAM busy with about this many bytes in flight. More resident blocks only scatter the
+ * accesses over more DRAM pages. Each further span makes a block live longer, and so needs more. */
+enum { IN_FLIGHT_BYTES = 52 << 10, IN_FLIGHT_A_SPAN = 3 << 10, MOST_IN_FLIGHT = 100 << 10 };
+
+LAYOUT_FN unsigned at_least(unsigned value, unsigned floor) {
+    return value > floor ? value : floor;
+}
+
+LAYOUT_FN unsigned at_most(unsigned value, unsigned limit) {
+    return value < limit ? value : limit;
+}
+
+LAYOUT_FN unsigned resident_blocks(unsigned block_bytes, unsigned spans) {
+    const unsigned in_flight =
+        at_most(IN_FLIGHT_BYTES + IN_FLIGHT_A_SPAN * (spans - 1), MOST_IN_FLIGHT);
+    return at_least((in_flight + block_bytes / 2) / block_bytes, 2);
+}
+
+/* The fewest records whose spans hold whole tiles, and are long enough for DRAM's pages. */
+LAYOUT_FN unsigned fewest_streamed(const struct layout *layout, const struct usage *usage,
+                                   unsigned *most_spans) {
+    const struct byte_map touched = used_bytes(layout, usage, USE_ANY);
+    unsigned spans = 0;
+    unsigned records = VECTOR_BYTES;
+    for (unsigned g = 0; g < layout->group_count; g++)
+        if (group_is_used(&touched, layout->groups[g])) {
+            spans++;
+            records = at_least(records, layout->groups[g].tile);
+        }
+    *most_spans = at_least(*most_spans, spans);
+    return at_least(records, spans > 16 ? 128 : spans > 1 ? 64 : 1);
+}
+
+/* Tiles of 4 KiB are best. Smaller blocks retire faster than an SM can start new ones, and from
+ * 8 KiB on an H200 loses 4%. */
+LAYOUT_FN struct geometry streamed_geometry(const struct layout *in, const struct layout *out,
+                                            const struct usage *usage, enum route route) {
+    const unsigned best_tile_bytes = 4096;
+    const struct byte_map touched = used_bytes(in, usage, USE_ANY);
+    const unsigned bytes = streamed_bytes(in, &touched, in->group_count);
+    unsigned spans = 1;
+    unsigned records = route == ROUTE_STRAIGHT ? 1U : (unsigned)ORDER_WINDOW;
+    records = at_least(records, fewest_streamed(in, usage, &spans));
+    records = at_least(records, fewest_streamed(out, usage, &spans));
+    while (records * bytes < best_tile_bytes)
+        records *= 2;
+    const unsigned threads = at_most(records, records * bytes > best_tile_bytes ? 256 : 128);
+    const struct geometry geometry = {threads, records, records * bytes,
+                                      resident_blocks(records * bytes, spans)};
+    return geometry;
+}
+
+/* Whether a group's structs go in chunks: lanes then share one, or move more of it at a time. */
+LAYOUT_FN bool group_is_shared(const struct byte_map *map, struct layout_group group) {
+    const bool has_wider_chunks = widest_access(group.stride) > group.align;
+    return group.tile == 1 && used_chunks(map, group) > (has_wider_chunks ? 0U : 1U);
+}
+
+LAYOUT_FN struct geometry shared_geometry(const struct layout *layout, const struct usage *usage,
+                                          enum route route) {
+    const struct byte_map touched = used_bytes(layout, usage, USE_ANY);
+    unsigned row_bytes = 0;
+    unsigned span = 0;
+    for (unsigned g = 0; g < layout->group_count; g++) {
+        const struct layout_group group = layout->groups[g];
+        const unsigned padded = (used_chunks(&touched, group) | 1) * widest_access(group.stride);
+        if (group_is_shared(&touched, group) && padded > row_bytes)
+            row_bytes = padded;
+        const unsigned used = count_used(&touched, group.before, group.stride);
+        span += group.tile == 1 && used ? group.stride : used;
+    }
+    row_bytes = (unsigned)round_up(row_bytes, 4);
+    const unsigned threads = row_bytes > 384 ? (unsigned)WARP_LANES : 128;
+    const unsigned records = threads * (row_bytes || span >= 32 ? 1 : 32 / (span < 4 ? 4 : span));
+    const struct geometry geometry = {
+        threads, records, threads * row_bytes,
+        route == ROUTE_STRAIGHT ? resident_blocks(records * at_least(span, 1), 1) : 0};
+    return geometry;
+}
+
+LAYOUT_FN enum method tuned_method(const struct layout *layout, const struct usage *usage,
+                                   enum route route) {
+    const unsigned shared_bytes_of_any_gpu = 48 << 10;
+    const struct byte_map touched = used_bytes(layout, usage, USE_ANY);
+    const struct byte_map written = used_bytes(layout, usage, USE_WRITE);
+    if (route == ROUTE_STRAIGHT && uses_whole_groups(layout, &touched) &&
+        uses_whole_groups(layout, &written) &&
+        streamed_bytes(layout, &touched, layout->group_count) <= STREAM_MAX_RECORD_BYTES)
+        return METHOD_STREAMED;
+    /* A single load a record leaves lanes nothing to share. */
+    const bool is_one_load = usage_bytes(layout, usage, USE_WRITE) == 0 &&
+                             plain_pieces(layout, usage, USE_READ).count == 1;
+    return is_one_load ||
+                   shared_geometry(layout, usage, route).shared_bytes > shared_bytes_of_any_gpu
+               ? METHOD_PLAIN
+               : METHOD_SHARED;
+}
+
+LAYOUT_FN struct geometry method_geometry(enum method method, const struct layout *layout,
+                                          const struct usage *usage, enum route route) {
+    if (method == METHOD_PLAIN)
+        return plain_geometry();
+    return method == METHOD_STREAMED ? streamed_geometry(layout, layout, usage, route)
+                                     : shared_geometry(layout, usage, route);
+}
+
+#endif
