@@ -36,8 +36,8 @@ static void print_section(const char *title, struct grid grid, enum compare_form
 
 static struct grid run_grid(const struct join *join) {
     struct grid grid = {0};
-    const char *const headings[] = {"run", "device", "rows", "unmatched",
-                                    "speed over A (geometric mean)"};
+    const char *const headings[] = {"run",  "device",    "copy ceiling",
+                                    "rows", "unmatched", "speed over A (geometric mean)"};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         GRID_CELL(&grid, "%s", headings[i]);
     end_heading(&grid);
@@ -53,7 +53,10 @@ static struct grid run_grid(const struct join *join) {
             }
         GRID_CELL(&grid, "%s", run_letter(r).text);
         GRID_CELL(&grid, "%s", join->runs->all[r].name);
-        GRID_CELL(&grid, "%s", run_phrase(&join->runs->all[r]).text);
+        const double ceiling = join->runs->all[r].rows->copy_gb_per_s;
+        GRID_CELL(&grid, "%s",
+                  isnan(ceiling) ? "" : phrase("%s GB/s", number_phrase(ceiling).text).text);
+        GRID_CELL(&grid, "%zu", join->runs->all[r].count);
         GRID_CELL(&grid, "%zu", join->unmatched[r]);
         GRID_CELL(&grid, "%s",
                   count ? phrase("%s× in %zu cases beyond the cache",
@@ -137,30 +140,32 @@ enum exit_status compare_runs(const struct runs *runs, const struct compare_opti
     if (runs->count < 2)
         die(EXIT_BAD_INPUT, "compare needs two runs or more: name another file");
     warn_of_differences(runs);
-    struct join join = join_runs(runs);
-    if (join.count == 0)
+    struct across across = start_across(runs);
+    const struct join *const join = &across.join;
+    if (join->count == 0)
         die(EXIT_BAD_INPUT, "the runs have no timed case in common: measure the same experiments "
                             "with the same --n and --cache");
     if (options->format == COMPARE_CSV) {
-        print_csv(&join);
+        print_csv(join);
         for (size_t r = 0; r < runs->count; r++)
-            if (join.unmatched[r] > 0)
-                notice("%zu rows of %s are unmatched", join.unmatched[r], runs->all[r].name);
+            if (join->unmatched[r] > 0)
+                notice("%zu rows of %s are unmatched", join->unmatched[r], runs->all[r].name);
     } else {
-        print_section("Runs", run_grid(&join), options->format);
-        print_section("Each comparison in each run", ratio_grid(&join, options->all),
+        print_section("Runs", run_grid(join), options->format);
+        print_section("Each comparison in each run", ratio_grid(&across, options->all),
                       options->format);
-        print_section(options->all ? "Every case"
-                                   : "Each experiment's best rate (--all gives every row)",
-                      speed_grid(&join, options->all), options->format);
+        print_section(options->all
+                          ? "Every case"
+                          : "Share of each copy ceiling, and raw speed (--all gives every row)",
+                      speed_grid(&across, options->all), options->format);
     }
     const size_t regressions =
         isnan(options->tolerated_percent)
             ? 0
-            : count_slowdowns(&join, options->tolerated_percent) + count_new_failures(runs);
+            : count_slowdowns(join, options->tolerated_percent) + count_new_failures(runs);
     if (regressions > 0)
         notice("%zu cases are more than %g%% slower than in A, or failed", regressions,
                options->tolerated_percent);
-    free_join(&join);
+    free_across(&across);
     return regressions ? EXIT_FAILED : EXIT_DONE;
 }

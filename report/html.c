@@ -170,15 +170,17 @@ static struct grid provenance_grid(const struct runs *runs) {
 }
 
 static void put_comparison(FILE *out, const struct runs *runs) {
-    struct join join = join_runs(runs);
-    if (join.count > 0) {
+    if (runs->count == 1)
+        return;
+    struct across across = start_across(runs);
+    if (across.join.count > 0) {
         put_element(out, "h3", "Across the runs");
         for (size_t r = 0; r < runs->count; r++)
             put_element(out, "p class=quiet",
                         phrase("%s: %s", run_letter(r).text, runs->all[r].name).text);
-        put_grid(out, ratio_grid(&join, false));
+        put_grid(out, ratio_grid(&across, false));
     }
-    free_join(&join);
+    free_across(&across);
 }
 
 void write_page(const struct runs *runs, const char *path) {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "base/fail.h"
 
 static int in_file_order(const struct entry *a, const struct entry *b) {
     return a->run != b->run ? compare_counts(a->run, b->run)
@@ -11,9 +11,7 @@ static int in_file_order(const struct entry *a, const struct entry *b) {
 
 /* What stays fixed in a slice. With COLUMNS_IN_ALL for an axis, all the numbers may vary. */
 static int compare_fixed(const struct row *a, const struct row *b, enum column_id axis) {
-    int order = strcmp(a->experiment, b->experiment);
-    order = order ? order : strcmp(a->workload, b->workload);
-    order = order ? order : strcmp(a->cache, b->cache);
+    int order = compare_workloads(a, b);
     for (enum column_id c = COLUMN_n; !order && axis != COLUMNS_IN_ALL && c >= COLUMN_record_bytes;
          c--) {
         /* "All of the record" is one value of touched_bytes, however wide the record. */

@@ -28,10 +28,8 @@ static void add_comparisons(struct comparisons *found, const struct row *row,
     free(edges);
 }
 
-int compare_edges(const struct comparison *a, const struct comparison *b) {
-    int order = strcmp(a->row->experiment, b->row->experiment);
-    order = order ? order : strcmp(a->row->workload, b->row->workload);
-    order = order ? order : strcmp(a->row->cache, b->row->cache);
+static int compare_edges(const struct comparison *a, const struct comparison *b) {
+    int order = compare_workloads(a->row, b->row);
     order = order ? order : strcmp(a->row->variant, b->row->variant);
     return order ? order : strcmp(a->baseline->variant, b->baseline->variant);
 }
@@ -65,7 +63,7 @@ static bool same_record(const struct row *a, const struct row *b) {
            a->offset_bytes == b->offset_bytes;
 }
 
-const struct comparison *headline_of(const struct comparison *cases, size_t count) {
+static const struct comparison *headline_of(const struct comparison *cases, size_t count) {
     const struct comparison *best = NULL;
     size_t best_score = 0;
     for (size_t first = 0, end; first < count; first = end) {

@@ -29,10 +29,6 @@ struct comparisons {
 struct comparisons compare_variants(const struct run *run);
 void free_comparisons(struct comparisons *comparisons);
 
-/* Orders like strcmp, by experiment, workload, cache mode and the two variants. */
-int compare_edges(const struct comparison *a, const struct comparison *b);
-
-const struct comparison *headline_of(const struct comparison *cases, size_t count);
 const char *comparison_caution(const struct comparison *comparison);
 
 /* False if either time is under the timer's resolution. */

@@ -6,8 +6,9 @@
 #include "table/reasons.h"
 
 /* In the order in which a reader who is choosing a layout cares about them. */
-static const char *const kinds[] = {"several", "layout",    "algorithm", "allocation", "placement",
-                                    "access",  "alignment", "key-width", "library"};
+static const char *const kinds[] = {"several",   "layout",     "access",
+                                    "algorithm", "allocation", "placement",
+                                    "alignment", "key-width",  "library"};
 enum { KINDS = COUNT_OF(kinds) + 1, FRAME_LINES = 4 };
 
 /* Chains and paybacks search the whole run, so only so many are looked for. */
@@ -29,7 +30,7 @@ static bool add_reason(struct finding *finding, char *reason) {
 /* What one experiment's findings have said so far. */
 struct told {
     size_t of_kind[KINDS];
-    bool model, payback;
+    bool layout, model, payback;
 };
 
 static struct finding explain(const struct comparisons *comparisons, const struct edge *edge,
@@ -38,8 +39,9 @@ static struct finding explain(const struct comparisons *comparisons, const struc
     struct finding finding = {.comparison = headline};
     const size_t kind = kind_of(headline), earlier = told->of_kind[kind]++;
     const bool is_layout = same(headline->differs, "layout");
-    /* Where there is a chain, it has already told the algorithm's part. */
-    const bool is_algorithm = same(headline->differs, "algorithm") && told->of_kind[0] == 0;
+    /* An experiment is about the algorithm if that is compared before any layout. */
+    const bool is_algorithm = same(headline->differs, "algorithm") && !told->layout;
+    told->layout = told->layout || is_layout;
 
     if (same(headline->differs, "several") && ++*searches <= MOST_SEARCHES)
         add_reason(&finding, chain_reason(comparisons, headline));

@@ -40,13 +40,23 @@ const char *row_caution(const struct row *row) {
     return row_has_flag(row, FLAG_ABOVE_PEAK) ? FLAG_ABOVE_PEAK : NULL;
 }
 
+/* Neighbouring rows share their strings. */
+static int compare_texts(const char *a, const char *b) {
+    return a == b ? 0 : strcmp(a, b);
+}
+
+int compare_workloads(const struct row *a, const struct row *b) {
+    int order = compare_texts(a->experiment, b->experiment);
+    order = order ? order : compare_texts(a->workload, b->workload);
+    return order ? order : compare_texts(a->cache, b->cache);
+}
+
 int compare_cases(const struct row *a, const struct row *b) {
-    int order = strcmp(a->experiment, b->experiment);
-    order = order ? order : strcmp(a->workload, b->workload);
-    order = order ? order : strcmp(a->cache, b->cache);
-    for (enum column_id c = COLUMN_record_bytes; !order && c <= COLUMN_n; c++)
-        order = compare_counts(count_of(a, c), count_of(b, c));
-    return order;
+    int order = compare_workloads(a, b);
+    order = order ? order : compare_counts(a->record_bytes, b->record_bytes);
+    order = order ? order : compare_counts(a->touched_bytes, b->touched_bytes);
+    order = order ? order : compare_counts(a->offset_bytes, b->offset_bytes);
+    return order ? order : compare_counts(a->n, b->n);
 }
 
 int compare_keys(const struct row *a, const struct row *b) {

@@ -89,7 +89,9 @@ bool row_has_flag(const struct row *row, const char *flag);
 /* The flag that keeps a row out of headlines, because it does not show DRAM at work; or NULL. */
 const char *row_caution(const struct row *row);
 
-/* Both order like strcmp. A case is a key less its variant. */
+/* These order like strcmp. A workload is an experiment, a workload and a cache mode; a case adds
+ * the numbers, and a key the variant. */
+int compare_workloads(const struct row *a, const struct row *b);
 int compare_cases(const struct row *a, const struct row *b);
 int compare_keys(const struct row *a, const struct row *b);
 
