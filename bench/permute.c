@@ -5,8 +5,7 @@
 #include "kernels/records/peers.h"
 #include "kernels/records/permute.h"
 
-enum { VIA_AOS = OTHER_METHODS };
-enum { INDICES = OTHER_BUFFERS, STAGING };
+enum { INDICES = OTHER_BUFFERS };
 
 static const struct variant variants[] = {
     RECORD_VARIANTS(""),

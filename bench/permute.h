@@ -5,7 +5,8 @@
 #include "bench/arrays.h"
 #include "kernels/records/job.h"
 
-enum { SOURCE, TARGET, OTHER_BUFFERS };
+enum { VIA_AOS = OTHER_METHODS }; /* it needs STAGING, as large as SOURCE */
+enum { SOURCE, TARGET, STAGING, OTHER_BUFFERS };
 
 const char *permute_records(const struct trial *trial, enum route route, enum order order,
                             const unsigned *indices);

@@ -10,6 +10,7 @@ static const struct variant variants[] = {
     {"aos-thrust", "aos", 1, "thrust", "library", "", WAITS, THRUST},
     {"aos-tuned", "aos", 1, "cuda", "tuned", "aos-thrust:algorithm aos-plain:access", 0, TUNED},
     {"soa-tuned", "soa", 1, "cuda", "tuned", "aos-tuned:layout soa-plain:access", 0, TUNED},
+    {"soa-via-aos", "soa", 1, "cuda", "tuned", "soa-tuned:algorithm", 0, VIA_AOS},
     {"aosoa-tuned", "aosoa", 32, "cuda", "tuned", "aos-tuned:layout aosoa-plain:access", 0, TUNED},
     {"aos-plain", "aos", 1, "cuda", "plain", "aos-thrust:algorithm", 0, PLAIN},
     {"soa-plain", "soa", 1, "cuda", "plain", "aos-plain:layout", 0, PLAIN},
@@ -37,6 +38,7 @@ static const char *plan(struct trial *trial) {
     struct sort_job query = {.n = trial->n};
     const char *const failure = sort_indices(sweep_of(trial), &query, NULL);
     trial->buffers[TARGET].bytes = bytes;
+    trial->buffers[STAGING].bytes = trial->variant->method == VIA_AOS ? bytes : 0;
     trial->buffers[SPARE].bytes = array_bytes(trial, columns_of_words(4));
     trial->buffers[STORAGE].bytes = query.storage.bytes;
     return failure;

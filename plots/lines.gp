@@ -16,16 +16,15 @@ if (axis eq "offset_bytes") {
     set xrange [x_low / 1.25 : x_high * 1.25]
 }
 if (axis eq "n" && x_high >= 8.0 * x_low) {
-    set format x "2^{%L}"
-    step = x_high > 300.0 * x_low ? 4 : 2
-    set xtics step
+    set xtics ()
+    first_power = int(ceil(log(x_low) / log(2) - 1e-6))
+    step = x_high > 3e6 * x_low ? 4 : x_high > 300.0 * x_low ? 2 : 1
+    set for [t = first_power:48:step] xtics add (sprintf("2^{%d}", t) 2.0 ** t)
 } else {
     set xtics ()
     set for [t = 1:ticks] xtics add (item("tick_label", t) item("tick", t))
 }
-if (quantity eq "rate") {
-    set yrange [0 : y_high * 1.1]
-} else {
+if (quantity ne "rate") {
     set logscale y
     set yrange [y_low / 1.3 : y_high * 1.3]
 }
@@ -39,9 +38,15 @@ if (quantity eq "ratio") {
     }
 }
 
+# A copy ceiling far above the data is named but not drawn. Panels share their scale, unless that
+# would flatten one of them.
+reach(p) = item("high", p) > 0.3 * item("ceiling", p) ? larger(item("high", p), item("ceiling", p)) : item("high", p)
+top = 0
+do for [p = 1:panels] { top = larger(reach(p), top) }
+
 # Colour tells the layout, the line its tuning, and the marker one series from the next.
 # Where every series has the same layout, they get shades of its colour.
-alike = 1
+alike = series > 2
 do for [s = 1:series] { alike = alike && item("layout", s) eq layout_1 }
 ink(s) = shade(colour(item("layout", s)), alike ? real(word("0 -0.6 0.45", (s - 1) % 3 + 1)) : 0)
 dash(s) = alike ? (s - 1) / 3 % 3 + 1 : \
@@ -62,10 +67,15 @@ do for [p = 1:panels] {
             left top Left reverse noenhanced samplen 3.2 spacing 1.1
     }
     ceiling = item("ceiling", p); cache = item("cache", p)
-    if (ceiling > 0) {
+    summit = 1.12 * (reach(p) > 0 && reach(p) < top / 5 ? reach(p) : top)
+    if (quantity eq "rate") { set yrange [0 : summit] }
+    if (ceiling < summit) {
         set arrow from graph 0, first ceiling to graph 1, first ceiling nohead linecolor "#444444"
         set label 2 sprintf("copy ceiling, %.0f GB/s", ceiling) at graph 0.01, first ceiling \
-            offset 0, 0.6 textcolor "#444444"
+            offset 0, 0.8 textcolor "#444444"
+    }
+    if (ceiling >= summit) {
+        set label 2 sprintf("↑ copy ceiling, %.0f GB/s", ceiling) at graph 0.01, 0.96 textcolor "#444444"
     }
     if (cache > x_low && cache < x_high) {
         set arrow from cache, graph 0 to cache, graph 1 nohead dashtype 3 linecolor "#444444"

@@ -64,12 +64,13 @@ void draw_case(struct gallery *gallery, struct slice slice) {
             bars.rows[bars.count++] = slice.entries[i].row;
     }
     const struct row *const row = slice.entries->row;
-    draw_bars(
-        gallery,
-        (struct figure){phrase("%s-%s", row->experiment, row->workload),
-                        phrase("%s (%s)", row->experiment, case_phrase(row, COLUMNS_IN_ALL).text),
-                        row->experiment},
-        &bars);
+    draw_bars(gallery,
+              (struct figure){phrase("%s-%s", row->experiment, row->workload),
+                              phrase("%s (%s%s)", row->experiment,
+                                     same(row->workload, "sequential") ? "sequential, " : "",
+                                     case_phrase(row, COLUMNS_IN_ALL).text),
+                              row->experiment},
+              &bars);
 }
 
 void draw_chain(struct gallery *gallery, const struct chain *chain) {

@@ -57,8 +57,8 @@ static void write_ticks(const struct sheet *sheet, const struct lines *lines) {
     free(xs);
 }
 
-/* Returns the panel's copy ceiling, where that is drawn. */
-static double write_panel(const struct sheet *sheet, const struct lines *lines, size_t run) {
+static void write_panel(const struct sheet *sheet, const struct lines *lines, size_t run) {
+    double high = 0;
     const struct row *leading = NULL; /* the first series' last row */
     for (size_t s = 0; s < lines->series_count; s++) {
         size_t written = 0;
@@ -67,6 +67,7 @@ static double write_panel(const struct sheet *sheet, const struct lines *lines, 
             if (at->run == run && at->series == s) {
                 fprintf(sheet->data, "%zu %g %g %g\n", at->x, at->y.value, at->y.low, at->y.high);
                 leading = !leading || same(leading->variant, at->row->variant) ? at->row : leading;
+                high = fmax(high, at->y.value);
                 written++;
             }
         fputs(written ? "\n\n" : "1 nan nan nan\n\n\n", sheet->data);
@@ -80,7 +81,7 @@ static double write_panel(const struct sheet *sheet, const struct lines *lines, 
                has_cache ? (double)leading->n * (double)leading->l2_bytes /
                                (double)leading->working_set_bytes
                          : NAN);
-    return ceiling;
+    set_number(sheet, "high", run + 1, high);
 }
 
 bool draw_lines(struct gallery *gallery, struct figure figure, struct lines *lines) {
@@ -107,7 +108,7 @@ bool draw_lines(struct gallery *gallery, struct figure figure, struct lines *lin
             set_text(&sheet, "tuning", s + 1, lines->series[s].tuning);
         }
         for (size_t r = 0; r < gallery->runs->count; r++)
-            high = fmax(high, write_panel(&sheet, lines, r));
+            write_panel(&sheet, lines, r);
         set_number(&sheet, "y_low", 0, low);
         set_number(&sheet, "y_high", 0, high);
         finish_figure(&sheet, FIGURE_LINES);

@@ -77,6 +77,17 @@ test_every_experiment_has_figures_that_can_be_drawn_again() {
     done
 }
 
+test_the_ticks_of_n_lie_on_the_powers_that_they_name() {
+    only ',sort,' "$h100" >sort.csv
+    report plot sort.csv -o plots
+    (cd plots && gnuplot sort-n.gp -e 'save "settings"')
+    grep -q '"2^{14}" 16384' plots/settings
+}
+
+test_the_figures_in_the_manual_are_those_of_the_reference_files() {
+    BUILD=$bin "$root/scripts/findings.sh" --check
+}
+
 test_odd_files_still_get_a_plot() {
     head -n 2 "$h100" | sed 's/,rotate,/,unheard of,/' >one.csv
     for format in svg png pdf; do
