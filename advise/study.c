@@ -7,7 +7,7 @@
 
 enum { FAVOURITES = 10 };
 
-struct pass pass_of(const struct study *study, size_t candidate, size_t kernel) {
+static struct pass pass_of(const struct study *study, size_t candidate, size_t kernel) {
     const struct kernel *const chosen = &study->workload.kernels[kernel];
     return (struct pass){&study->candidates.all[candidate].layout, &chosen->usage,
                          study->workload.n, 0, chosen->random};

@@ -27,8 +27,6 @@ struct study {
     size_t score_count;
 };
 
-struct pass pass_of(const struct study *study, size_t candidate, size_t kernel);
-
 void predict_scores(struct study *study);
 
 /* Keeps the model's favourites, the current layout, AoS, SoA and `wanted`. */

@@ -21,7 +21,7 @@ FILE *create_file(const char *path) {
     return file;
 }
 
-void flush_file(FILE *file, const char *path) {
+static void flush_file(FILE *file, const char *path) {
     if (fflush(file) != 0 || ferror(file))
         cannot_write(path);
 }
@@ -70,20 +70,15 @@ bool same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-void make_folders(const char *path) {
-    struct stat status;
-    if (stat(path, &status) == 0)
-        return;
-    make_parent_folders(path);
-    if (mkdir(path, 0777) != 0 && errno != EEXIST)
-        cannot_write(path);
-}
-
 void make_parent_folders(const char *path) {
     char *const copy = text_of("%s", path);
     const char *const parent = dirname(copy);
-    if (!same(parent, path))
-        make_folders(parent);
+    struct stat status;
+    if (!same(parent, path) && stat(parent, &status) != 0) {
+        make_parent_folders(parent);
+        if (mkdir(parent, 0777) != 0 && errno != EEXIST)
+            cannot_write(parent);
+    }
     free(copy);
 }
 

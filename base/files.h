@@ -7,8 +7,7 @@
 
 FILE *create_file(const char *path);
 
-/* Both notice any earlier write that failed. */
-void flush_file(FILE *file, const char *path);
+/* Notices any earlier write that failed. */
 void close_file(FILE *file, const char *path);
 
 /* Returns `status` if all of standard output was written. */
@@ -20,7 +19,6 @@ char *read_file(const char *path, size_t limit, size_t *size);
 /* Whether two paths lead to one existing file. */
 bool same_file(const char *a, const char *b);
 
-void make_folders(const char *path);
 void make_parent_folders(const char *path);
 
 /* A private folder that goes when the program exits. */

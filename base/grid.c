@@ -26,7 +26,7 @@ void print_grid(FILE *out, const struct grid *grid) {
     free(widths);
 }
 
-void print_markdown_text(FILE *out, const char *text) {
+static void print_markdown_text(FILE *out, const char *text) {
     for (; *text; text++) {
         if (*text == '<')
             fputs("&lt;", out);

@@ -20,7 +20,6 @@ static inline void end_heading(struct grid *grid) {
 
 void print_grid(FILE *out, const struct grid *grid);
 void print_markdown_grid(FILE *out, const struct grid *grid);
-void print_markdown_text(FILE *out, const char *text);
 void free_grid(struct grid *grid);
 
 #endif

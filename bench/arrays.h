@@ -23,10 +23,10 @@ size_t array_bytes(const struct trial *trial, struct sweep sweep);
 
 enum { PLAIN, TUNED, THRUST, OTHER_METHODS };
 
-/* Each layout plain and tuned. `first_baselines` are those of aos-plain. */
+/* Each layout plain and tuned. */
 /* clang-format off */
-#define RECORD_VARIANTS(first_baselines)                                                           \
-    {"aos-plain", "aos", 1, "cuda", "plain", first_baselines, 0, PLAIN},                           \
+#define RECORD_VARIANTS                                                                            \
+    {"aos-plain", "aos", 1, "cuda", "plain", "", 0, PLAIN},                                        \
     {"soa-plain", "soa", 1, "cuda", "plain", "aos-plain:layout", 0, PLAIN},                        \
     {"aos-tuned", "aos", 1, "cuda", "tuned", "aos-plain:access", 0, TUNED},                        \
     {"soa-tuned", "soa", 1, "cuda", "tuned", "soa-plain:access aos-tuned:layout", 0, TUNED},       \

@@ -1,7 +1,7 @@
 #include "bench/update.h"
 
 static const struct variant variants[] = {
-    RECORD_VARIANTS(""),
+    RECORD_VARIANTS,
     {"split-plain", "split", 1, "cuda", "plain", "aos-plain:layout", 0, PLAIN},
     {"split-tuned", "split", 1, "cuda", "tuned", "split-plain:access aos-tuned:layout", 0, TUNED},
 };

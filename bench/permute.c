@@ -8,7 +8,7 @@
 enum { INDICES = OTHER_BUFFERS };
 
 static const struct variant variants[] = {
-    RECORD_VARIANTS(""),
+    RECORD_VARIANTS,
     {"soa-via-aos", "soa", 1, "cuda", "tuned", "soa-tuned:algorithm", 0, VIA_AOS},
     {"aos-thrust", "aos", 1, "thrust", "library", "aos-tuned:library", 0, THRUST},
     {"soa-thrust", "soa", 1, "thrust", "library", "soa-tuned:library", 0, THRUST},

@@ -3,7 +3,7 @@
 static const struct variant variants[] = {
     {"aos-thrust", "aos", 1, "thrust", "library", "aos-plain:library", 0, THRUST},
     {"soa-thrust", "soa", 1, "thrust", "library", "aos-thrust:layout", 0, THRUST},
-    RECORD_VARIANTS(""),
+    RECORD_VARIANTS,
 };
 
 #define ONE_FIELD(bytes) WORD_BYTES

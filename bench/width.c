@@ -4,7 +4,7 @@
     { "aosoa" #tile "-plain", "aosoa", tile, "cuda", "plain", "aosoa-plain:layout", 0, PLAIN }
 
 static const struct variant variants[] = {
-    RECORD_VARIANTS(""),
+    RECORD_VARIANTS,
     {"aos-thrust", "aos", 1, "thrust", "library", "aos-tuned:library", 0, THRUST},
     {"aos-cub", "aos", 1, "cub", "library", "aos-tuned:library", 0, CUB},
     TILE_VARIANT(2),

@@ -13,7 +13,7 @@
 
 #include "gaussian_layout.h"
 
-constexpr size_t n = 6'000'000;
+constexpr size_t n = 6'000'000, float_count = n * sizeof(gaussian) / sizeof(float);
 constexpr unsigned threads = 256, blocks = (n + threads - 1) / threads;
 
 __global__ void cull(gaussian_view view, unsigned *visible) {
@@ -88,8 +88,8 @@ int main() {
     std::minstd_rand random;
     std::vector<gaussian> splats(n), returned(n);
     float *const floats = reinterpret_cast<float *>(splats.data());
-    std::generate_n(floats, n * sizeof(gaussian) / sizeof(float),
-                    [&] { return static_cast<float>(random()) / std::minstd_rand::max(); });
+    std::generate_n(floats, float_count,
+                    [&] { return std::uniform_real_distribution<float>{}(random); });
     std::vector<unsigned> order(n);
     std::iota(order.begin(), order.end(), 0);
     std::shuffle(order.begin(), order.end(), random);
@@ -102,7 +102,7 @@ int main() {
     check(gaussian_from_structs_on_device(view, structs, nullptr));
     check(gaussian_to_structs_on_device(view, back, nullptr));
     check(cudaMemcpy(returned.data(), back, n * sizeof(gaussian), cudaMemcpyDeviceToHost));
-    if (memcmp(splats.data(), returned.data(), n * sizeof(gaussian)) != 0) {
+    if (!std::equal(floats, floats + float_count, reinterpret_cast<float *>(returned.data()))) {
         fputs("the structs did not survive the round trip\n", stderr);
         return 1;
     }

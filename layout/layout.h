@@ -65,8 +65,8 @@ LAYOUT_FN size_t round_up(size_t value, size_t multiple) {
 
 /* The widest access that stays aligned at every multiple of `bytes`. */
 LAYOUT_FN unsigned widest_access(unsigned bytes) {
-    const unsigned lowest_bit = bytes & (0U - bytes);
-    return lowest_bit < VECTOR_BYTES ? lowest_bit : (unsigned)VECTOR_BYTES;
+    const unsigned bits = bytes | VECTOR_BYTES;
+    return bits & (0U - bits);
 }
 
 LAYOUT_FN unsigned layout_record_bytes(const struct layout *layout) {

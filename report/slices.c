@@ -36,13 +36,17 @@ static struct slices split(struct slice whole, enum column_id axis,
                            int (*order)(const void *, const void *)) {
     qsort_r(whole.entries, whole.count, sizeof *whole.entries, along, &axis);
     struct slices slices = {0};
+    const struct row *counted = NULL;
     for (struct entry *at = whole.entries; at < whole.entries + whole.count; at++) {
         if (at == whole.entries || compare_fixed(at[-1].row, at->row, axis) != 0)
             APPEND(slices.all, slices.count, (struct slice){at, 0, 0});
         struct slice *const slice = &slices.all[slices.count - 1];
-        slice->points +=
-            slice->count++ == 0 ||
-            (axis != COLUMNS_IN_ALL && count_of(at[-1].row, axis) != count_of(at->row, axis));
+        if (slice->count++ == 0)
+            counted = NULL;
+        if (axis != COLUMNS_IN_ALL && row_is_ok(at->row)) {
+            slice->points += !counted || count_of(counted, axis) != count_of(at->row, axis);
+            counted = at->row;
+        }
     }
     if (slices.count > 0)
         qsort(slices.all, slices.count, sizeof *slices.all, order);

@@ -12,7 +12,7 @@ struct entry {
 struct slice {
     struct entry *entries;
     size_t count;
-    size_t points; /* the distinct values along its axis */
+    size_t points; /* the distinct values along its axis that have a time */
 };
 
 struct slices {

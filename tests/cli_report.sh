@@ -84,6 +84,14 @@ test_the_ticks_of_n_lie_on_the_powers_that_they_name() {
     grep -q '"2^{14}" 16384' plots/settings
 }
 
+test_a_plot_takes_the_size_at_which_every_width_fitted() {
+    only ',width,.*,33554432,cold' "$h100" >full.csv
+    sed '/,256,256,/s/,ok,/,skipped,/' full.csv >short.csv
+    sed '1d; s/,33554432,cold/,4194304,cold/' full.csv >>short.csv
+    report plot short.csv -o plots
+    grep -qF 'n=2^22' plots/width-record.gp
+}
+
 test_the_figures_in_the_manual_are_those_of_the_reference_files() {
     BUILD=$bin "$root/scripts/findings.sh" --check
 }

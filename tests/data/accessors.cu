@@ -10,9 +10,9 @@ int main() {
     using Subject = shapes::Derived<double>;
     std::vector<Subject> structs(n), back(n);
     for (size_t i = 0; i < n; i++) {
-        structs[i].weight = 0.5 * i;
+        structs[i].weight = 0.5 * static_cast<double>(i);
         structs[i].Base::weight = -1;
-        structs[i].corners[1].v = i;
+        structs[i].corners[1].v = static_cast<float>(i);
         structs[i].lanes = {3, 4};
     }
     std::vector<uint4> memory(CALL(bytes, n) / sizeof(uint4));

@@ -22,8 +22,9 @@ int main(void) {
 #define X(path)                                                                                    \
     printf("%s %zu %zu\n", #path, offsetof(struct subject, path), sizeof before->path);            \
     for (size_t i = 0; i < N; i++)                                                                 \
-        wrong |= memcmp((char *)&before[i] + offsetof(struct subject, path),                       \
-                        (char *)&after[i] + offsetof(struct subject, path), sizeof before->path);
+        wrong |=                                                                                   \
+            memcmp((char *)&before[i] + offsetof(struct subject, path),                            \
+                   (char *)&after[i] + offsetof(struct subject, path), sizeof before->path) != 0;
     SCALARS(X)
     printf("total: %zu bytes,\n", sizeof(struct subject));
     return wrong ? EXIT_FAILURE : EXIT_SUCCESS;
