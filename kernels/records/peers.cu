@@ -2,9 +2,11 @@
 
 #include <cub/version.cuh>
 #include <thrust/execution_policy.h>
+#include <thrust/gather.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/permutation_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/scatter.h>
 #include <thrust/transform.h>
 
 #define HAS_CUB_TRANSFORM (CUB_VERSION >= 200800)
@@ -12,6 +14,7 @@
 #include <cub/device/device_transform.cuh>
 #endif
 
+#include "kernels/records/catalogue.h"
 #include "kernels/records/operations.cuh"
 #include "kernels/status.cuh"
 #include "kernels/words.cuh"
@@ -42,6 +45,16 @@ struct Times {
 template <class Iterator>
 void update_field(Iterator field, size_t n) {
     thrust::transform(thrust::cuda::par_nosync, field, field + n, field, UpdateWord{});
+}
+
+template <class Item>
+void permute_items(route through, const record_job &job, size_t first) {
+    const Item *const in = reinterpret_cast<const Item *>(job.in) + first;
+    Item *const out = reinterpret_cast<Item *>(job.out) + first;
+    if (through == ROUTE_GATHER)
+        thrust::gather(thrust::cuda::par_nosync, job.order, job.order + job.n, in, out);
+    else
+        thrust::scatter(thrust::cuda::par_nosync, in, in + job.n, job.order, out);
 }
 
 } // namespace
@@ -85,4 +98,18 @@ KERNEL_FACE cub_update_structs([[maybe_unused]] sweep records,
 #else
     return cub_transform_missing();
 #endif
+}
+
+KERNEL_FACE thrust_permute(sweep records, route through, const record_job *job) {
+    if (const char *const overlap = overlap_problem(records, records, *job))
+        return overlap;
+    if (records.kind == SWEEP_SOA)
+        return catching([&] {
+            for (unsigned column = 0; column < records.words; column++)
+                permute_items<unsigned>(through, *job, column * layout_capacity(job->n));
+        });
+    return with_words(records.words, [&](auto count) {
+        using Item = Words<count.value>;
+        return catching([&] { permute_items<Item>(through, *job, 0); });
+    });
 }
