@@ -44,7 +44,7 @@ struct phrase phrase(const char *format, ...) {
 }
 
 size_t utf8_prefix(const char *bytes, size_t size) {
-    iconv_t decoder = iconv_open("UTF-8", "UTF-8");
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
     if ((intptr_t)decoder == -1)
         die(EXIT_FAILED, "the C library cannot decode UTF-8");
     char *next = (char *)bytes;

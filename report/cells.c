@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <search.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -11,7 +12,21 @@ static const char digits[] = "0123456789";
 
 /* How pandas and R spell an empty cell when asked to. */
 static bool is_missing(const char *text) {
-    return !*text || strcasecmp(text, "nan") == 0 || same(text, "NA");
+    return *text == 'n' || *text == 'N' ? strcasecmp(text, "nan") == 0 || same(text, "NA") : !*text;
+}
+
+static int by_text(const void *left, const void *right) {
+    return strcmp(left, right);
+}
+
+/* The one lasting copy of a text. Sorting and joining then mostly compare addresses. */
+static const char *interned(const char *text) {
+    static void *known;
+    const char *const *found = tfind(text, &known, by_text);
+    found = found ? found : tsearch(text_of("%s", text), &known, by_text);
+    if (!found)
+        die(EXIT_FAILED, "out of host memory");
+    return *found;
 }
 
 static const char *parse_text(cell_TEXT *cell, char *text, cell_TEXT above) {
@@ -20,7 +35,7 @@ static const char *parse_text(cell_TEXT *cell, char *text, cell_TEXT above) {
     /* From here on no text can break a line, in a terminal or in a script. */
     for (char *c = text; *c; c++)
         *c = iscntrl((unsigned char)*c) ? ' ' : *c;
-    *cell = same(text, above) ? above : text_of("%s", text);
+    *cell = same(text, above) ? above : interned(text);
     return NULL;
 }
 

@@ -162,6 +162,8 @@ TEST(what_is_lossy_or_ambiguous_is_refused_with_its_line) {
     assert_refused(replaced(original, ",0.75,", ",0,75,"), 3, "cells");
     assert_refused(replaced(original, ",ok,", ",fine,"), 2, "status");
     assert_refused(replaced(original, "é", "\xE9"), 2, "UTF-8");
+    assert_refused(replaced(original, "é", "\xED\xA0\x80"), 2, "UTF-8"); /* a surrogate */
+    assert_refused(replaced(original, "é", "\xC0\xAF"), 2, "UTF-8");     /* an overlong slash */
     assert_refused("name,iterations,real_time\nsort,1,2\n", 1, "coalesce-bench");
     assert_refused("", 1, "coalesce-bench");
     assert_refused(text_of("%.*s", (int)strcspn(original, "\n") + 1, original), 1, "no rows");
