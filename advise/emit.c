@@ -93,7 +93,7 @@ static char *group_lines(const struct record *record, const struct layout *layou
     size_t size = 0;
     FILE *const out = open_memstream(&text, &size);
     if (!out)
-        die(EXIT_FAILED, "out of host memory");
+        die_out_of_memory();
     describe_layout(out, " *   ", record, layout);
     close_file(out, "the header");
     return text;

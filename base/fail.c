@@ -26,9 +26,13 @@ void die(enum exit_status status, const char *format, ...) {
     exit((int)status);
 }
 
+void die_out_of_memory(void) {
+    die(EXIT_FAILED, "out of host memory: close other programs, or use smaller input");
+}
+
 static void *checked(void *memory) {
     if (!memory)
-        die(EXIT_FAILED, "out of host memory: close other programs, or use smaller input");
+        die_out_of_memory();
     return memory;
 }
 

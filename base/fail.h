@@ -13,6 +13,8 @@ enum exit_status { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_INTE
 PRINTF_LIKE(1) void notice(const char *format, ...);
 PRINTF_LIKE(2) _Noreturn void die(enum exit_status status, const char *format, ...);
 
+_Noreturn void die_out_of_memory(void);
+
 /* Zeroed memory. */
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 

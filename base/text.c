@@ -9,7 +9,7 @@
 static char *formatted(const char *format, va_list arguments) {
     char *text;
     if (vasprintf(&text, format, arguments) < 0)
-        die(EXIT_FAILED, "out of host memory");
+        die_out_of_memory();
     return text;
 }
 

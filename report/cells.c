@@ -25,7 +25,7 @@ static const char *interned(const char *text) {
     const char *const *found = tfind(text, &known, by_text);
     found = found ? found : tsearch(text_of("%s", text), &known, by_text);
     if (!found)
-        die(EXIT_FAILED, "out of host memory");
+        die_out_of_memory();
     return *found;
 }
 

@@ -68,7 +68,7 @@ static unsigned char header_separator(struct reader *reader, const char *line, s
     for (const char *separator = ",;\t"; *separator; separator++) {
         struct csv_parser trial;
         if (csv_init(&trial, 0) != 0)
-            die(EXIT_FAILED, "out of host memory");
+            die_out_of_memory();
         csv_set_delim(&trial, (unsigned char)*separator);
         csv_parse(&trial, line, size, on_cell, NULL, reader);
         csv_fini(&trial, on_cell, NULL, reader);
@@ -218,7 +218,7 @@ struct placed_row *read_rows(const char *path, size_t *count) {
 
     reader->bytes = allocate(size + MOST_CELLS + 1, 1);
     if (csv_init(&reader->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL) != 0)
-        die(EXIT_FAILED, "out of host memory");
+        die_out_of_memory();
     csv_set_blk_size(&reader->parser, size + 1); /* its buffer would otherwise grow in tiny steps */
     reader->record_line = 1;
     for (const char *line = text, *end; *line; line = end) {
