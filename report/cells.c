@@ -12,7 +12,7 @@ static const char digits[] = "0123456789";
 
 /* How pandas and R spell an empty cell when asked to. */
 static bool is_missing(const char *text) {
-    return *text == 'n' || *text == 'N' ? strcasecmp(text, "nan") == 0 || same(text, "NA") : !*text;
+    return !*text || strcasecmp(text, "nan") == 0 || same(text, "NA");
 }
 
 static int by_text(const void *left, const void *right) {
