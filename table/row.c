@@ -40,7 +40,7 @@ const char *row_caution(const struct row *row) {
     return row_has_flag(row, FLAG_ABOVE_PEAK) ? FLAG_ABOVE_PEAK : NULL;
 }
 
-/* Neighbouring rows share their strings. */
+/* Rows read from files share one copy of each text. */
 static int compare_texts(const char *a, const char *b) {
     return a == b ? 0 : strcmp(a, b);
 }

@@ -47,6 +47,7 @@ void update_field(Iterator field, size_t n) {
     thrust::transform(thrust::cuda::par_nosync, field, field + n, field, UpdateWord{});
 }
 
+// A thread a record, or a word of one column: a warp touches 32 places on the random side.
 template <class Item>
 void permute_items(route through, const record_job &job, size_t first) {
     const Item *const in = reinterpret_cast<const Item *>(job.in) + first;
