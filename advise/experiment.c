@@ -195,6 +195,7 @@ static struct series series_for(const struct study *study, size_t k) {
         k < study->workload->count ? &study->workload->kernels[k] : NULL;
     return (struct series){
         .workload = kernel ? kernel->name : CONVERSION,
+        .order = kernel ? kernel->order : ORDER_SEQUENTIAL,
         .setting = kernel ? IS_KERNEL : IS_CONVERSION,
         .record_bytes = study->record->size,
         .touched_bytes = usage_bytes(declared, kernel ? &kernel->usage : &everything, USE_ANY),

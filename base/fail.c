@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 static void print_message(const char *format, va_list arguments) {
+    fflush(stdout); /* in a log that has both streams, a message must not cut into a line */
     fprintf(stderr, "%s: ", program_invocation_short_name);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);

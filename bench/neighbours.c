@@ -55,21 +55,28 @@ static const struct variant variants[] = {
 
 #define POINTS .record_bytes = 12, .touched_bytes = 12, .first = 24, .last = 24
 
+#define REACH(records)                                                                             \
+    STEP("reach", records), POINTS,                                                                \
+        .order = (records) > WIDEST_STAGED_REACH ? ORDER_RANDOM : ORDER_LOCAL
+
 static const struct series series[] = {
-    {STEP("reach", 64), POINTS},
-    {STEP("reach", 256), POINTS, .headline = "reads 32 neighbours nearby"},
-    {STEP("reach", 1024), POINTS},
-    {STEP("reach", 4096), POINTS},
-    {STEP("reach", 65536), POINTS},
-    {STEP("reach", 1048576), POINTS},
-    {STEP("reach", 16777216), POINTS, .headline = "reads 32 neighbours anywhere"},
+    {REACH(64)},
+    {REACH(256), .headline = "reads 32 neighbours nearby"},
+    {REACH(1024)},
+    {REACH(4096)},
+    {REACH(65536)},
+    {REACH(1048576)},
+    {REACH(16777216), .headline = "reads 32 neighbours anywhere"},
 };
 
 static struct error plan(struct trial *trial) {
     trial->buffers[SOURCE].bytes = array_bytes(trial, particles_of(trial));
     trial->buffers[TARGET].bytes = array_bytes(trial, columns_of_words(1));
-    if (trial->variant->tuning == TUNED)
+    if (trial->variant->tuning == TUNED && trial->variant->layout != LAYOUT_AOS_PADDED &&
+        trial->series->order == ORDER_RANDOM && trial->n > WIDEST_STAGED_REACH) {
         trial->buffers[PACKED].bytes = trial->n * VECTOR_BYTES;
+        trial->row.via = "float4";
+    }
     trial->row.useful_bytes = trial->n * (trial->series->record_bytes + sizeof(float));
     trial->row.working_set_bytes = trial->buffers[SOURCE].bytes + trial->buffers[TARGET].bytes;
     return NO_ERROR;

@@ -26,6 +26,7 @@ struct error permute_via_aos(const struct trial *trial, enum route route, struct
 }
 
 struct error plan_staging(struct trial *trial) {
+    trial->row.via = "AoS";
     trial->buffers[STAGING].bytes = array_bytes(trial, sweep_of(trial));
     return NO_ERROR;
 }

@@ -58,7 +58,7 @@ struct trial {
     /* `plan` sets these. The harness then points the buffers into its arena. */
     struct storage buffers[TRIAL_BUFFERS];
     size_t outside_bytes; /* what the variant allocates by itself */
-    struct row row;       /* useful_bytes, working_set_bytes, and the model's columns */
+    struct row row;       /* useful_bytes, working_set_bytes, `via`, and the model's columns */
 
     void *state;   /* the experiment's `state_bytes`, zeroed, while the case is measured */
     bool checking; /* this launch is the one that `check` will look at */

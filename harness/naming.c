@@ -9,6 +9,9 @@ static const char *const layouts[] = {[LAYOUT_AOS] = "aos",
                                       [LAYOUT_SPLIT] = "split"};
 static const char *const apis[] = {[API_CUDA] = "cuda", [API_THRUST] = "thrust", [API_CUB] = "cub"};
 static const char *const tunings[] = {[PLAIN] = "plain", [TUNED] = "tuned", [LIBRARY] = "library"};
+static const char *const orders[] = {[ORDER_SEQUENTIAL] = ORDER_IS_SEQUENTIAL,
+                                     [ORDER_LOCAL] = ORDER_IS_LOCAL,
+                                     [ORDER_RANDOM] = ORDER_IS_RANDOM};
 static const char *const differences[] = {
     [BY_LAYOUT] = "layout",       [BY_ALIGNMENT] = "alignment", [BY_ACCESS] = "access",
     [BY_ALGORITHM] = "algorithm", [BY_KEY_WIDTH] = "key-width", [BY_ALLOCATION] = "allocation",
@@ -32,6 +35,7 @@ struct row row_for(const struct experiment *experiment, const struct trial *tria
     row.experiment = experiment->name;
     row.question = experiment->question;
     row.workload = series->workload;
+    row.order = orders[series->order];
     row.headline = series->headline ? series->headline : "";
     row.record_bytes = series->record_bytes;
     row.touched_bytes = series->touched_bytes;

@@ -60,7 +60,7 @@ __global__ void sum_from_global(Positions positions, Windows windows, float *sum
         sums[i] = windows.sum_around(i, positions);
 }
 
-constexpr unsigned staging_threads = 512, staged_particles = 1024, widest_staged_reach = 4096;
+constexpr unsigned staging_threads = 512, staged_particles = 1024;
 
 // A block reads all its particles' windows once, in order,
 // and finds the neighbours in shared memory.
@@ -102,7 +102,7 @@ error sum_plainly(Positions positions, const neighbour_job &job) {
 template <class Positions>
 error sum_tuned(Positions positions, const neighbour_job &job) {
     const Windows windows = windows_of(job);
-    if (windows.size <= widest_staged_reach) {
+    if (windows.size <= WIDEST_STAGED_REACH) {
         const unsigned bytes = (staged_particles + windows.size) * unsigned{sizeof(float3)};
         const geometry shape = {staging_threads, staged_particles, bytes, 0};
         return problem(launch(sum_from_shared<Positions>, shape, job.n, nullptr, positions, windows,

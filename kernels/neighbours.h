@@ -6,6 +6,9 @@
 #include "kernels/face.h"
 #include "layout/sweep.h"
 
+/* A wider window does not fit shared memory, and the tuned kernel packs the positions instead. */
+enum { WIDEST_STAGED_REACH = 4096 };
+
 struct neighbour_job {
     struct sweep particles; /* their first three fields are the position */
     const float *positions;

@@ -46,7 +46,12 @@ struct slice case_in(const struct across *across, const struct row *row, size_t 
 }
 
 const struct row *fastest_at(const struct across *across, const struct row *row, size_t run) {
-    const struct slice own = case_in(across, row, run);
+    struct slice own = case_in(across, row, run);
+    size_t kept = 0;
+    FOR_ENTRIES (at, own)
+        if (!row_times_the_host(at->row))
+            own.entries[kept++] = *at;
+    own.count = kept;
     const struct row *const fastest = fastest_in(own, NULL, NULL);
     free(own.entries);
     return fastest;

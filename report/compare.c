@@ -24,14 +24,10 @@ static void warn_of_differences(const struct runs *runs) {
         warn_if_different("seed", runs->all, r, phrase("%zu", first->seed).text,
                           phrase("%zu", row->seed).text);
         warn_if_different("cache mode", runs->all, r, first->cache, row->cache);
-        const bool knows_cards = *first->card && *row->card;
-        if (!same(first->device, row->device) || !*row->compute_capability)
-            continue;
-        if (knows_cards && !same(first->card, row->card))
+        if (same(first->device, row->device) && *first->card && *row->card &&
+            !same(first->card, row->card))
             notice("note: the runs are from different cards of one model: %s and %s", first->card,
                    row->card);
-        else if (!knows_cards)
-            notice("note: a file does not record its card, so these may be two cards of one model");
     }
 }
 
@@ -70,7 +66,8 @@ static void print_contrast(const struct across *across, bool all, enum text_form
     size_t reversals = 0;
     print_section(contrast_grid(across, &cautions), format);
     char *const legend =
-        text_of("Speed is that of a case's fastest variant, over %s.", runs->all->brief);
+        text_of("Speed is that of a case's fastest variant that times the device alone, over %s.",
+                runs->all->brief);
     print_paragraph(stdout, legend, SCREEN_COLUMNS, format);
     free(legend);
     print_section(reversal_grid(across, all ? SIZE_MAX : MOST_REVERSALS, &reversals, &cautions),

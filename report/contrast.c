@@ -23,8 +23,8 @@ static struct overall overall_of(const struct join *join, size_t run, bool beyon
         const struct row *const first = rows_of_key(join, key)[0], *const row =
                                                                        rows_of_key(join, key)[run];
         struct interval speedup;
-        if (!speedup_at(join, key, run, &speedup) ||
-            (beyond_cache && (row_caution(first) || row_caution(row))))
+        if (!speedup_at(join, key, run, &speedup) || row_times_the_host(first) ||
+            row_times_the_host(row) || (beyond_cache && (row_caution(first) || row_caution(row))))
             continue;
         logarithms += log(speedup.value);
         overall.count++;
@@ -54,7 +54,7 @@ struct phrase speed_sentence(const struct across *across, size_t run) {
     const struct run *const runs = across->join.runs->all;
     const struct overall overall = overall_speed(across, run);
     if (overall.count == 0)
-        return phrase("%s and %s share no time that can be compared", runs[run].brief, runs->brief);
+        return phrase("%s and %s share no time of the device alone", runs[run].brief, runs->brief);
     const struct phrase words = speed_words(overall.mean);
     return phrase("%s is %s %s %s", runs[run].brief, words.text,
                   same(words.text, "as fast") ? "as" : "than", runs->brief);
@@ -70,7 +70,8 @@ char *speed_paragraph(const struct across *across, size_t run) {
     const struct overall overall = overall_speed(across, run);
     char *text = text_of("%s", speed_sentence(across, run).text);
     if (overall.count > 0)
-        extend(&text, ", as the geometric mean of %zu times%s%s", overall.count,
+        extend(&text, ", as the geometric mean of %zu %stimes%s%s", overall.count,
+               *across->join.runs->all[run].rows->compute_capability ? "device " : "",
                overall.beyond_cache ? " beyond the cache" : "",
                overall.cautions ? ", some of them throttled" : "");
     extend(&text, ".");
@@ -112,8 +113,9 @@ static struct phrase speed_cell(const struct across *across, const struct row *s
         return phrase("%s",
                       (row && row_failed(row)) || (first && row_failed(first)) ? "failed" : "-");
     const struct comparison pair = comparison_of(row, first, "");
-    *cautions |= cautions_in(&pair);
-    return phrase("%.2f×%s", pair.speedup.value, caution_marks(cautions_in(&pair)).text);
+    const unsigned marked = cautions_in(&pair) & ~CAUTION_CONVERTS; /* no layout is named here */
+    *cautions |= marked;
+    return phrase("%.2f×%s", pair.speedup.value, caution_marks(marked).text);
 }
 
 static const char *const tunings[] = {"plain", "tuned"};

@@ -8,6 +8,7 @@
 struct gate {
     double tolerated_percent; /* NaN: no slowdown fails */
     bool require_all;
+    bool same_card; /* the user says so, of files that do not */
     bool names_all; /* or else the first few of each kind */
 };
 

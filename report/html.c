@@ -43,11 +43,11 @@ static void put_paragraph(FILE *out, char *text) {
 
 static void put_answers(const struct page *page) {
     fputs("<h1>Which memory layout is faster?</h1>\n"
-          "<p><dfn>AoS</dfn> is an array of structs, and <dfn>SoA</dfn> an array for each field. A "
-          "<dfn>plain</dfn> kernel has a thread for each record. A <dfn>tuned</dfn> one is the "
-          "fastest "
-          "that we have for its layout. Every result was checked, and a difference under 3% counts "
-          "as the same speed.</p>\n",
+          "<p><dfn>AoS</dfn> is an array of structs, and <dfn>SoA</dfn> one array per field. A "
+          "<dfn>plain</dfn> kernel has one thread per record. A <dfn>tuned</dfn> one is the "
+          "fastest that we have for its layout. <dfn>Aligned</dfn> means alignas(16), and "
+          "<dfn>via</dfn> that the data is first copied into that layout, which is timed too. "
+          "Every result was checked, and a difference under 3% counts as the same speed.</p>\n",
           page->out);
     for (size_t r = 0; r < page->runs->count; r++) {
         unsigned cautions = 0;

@@ -15,7 +15,7 @@
 static const char usage[] =
     "Usage: coalesce-report summary FILE.csv [--all | --format markdown]\n"
     "       coalesce-report compare A.csv B.csv... [--all] [--format text|markdown|csv]\n"
-    "                               [--fail-if-slower PERCENT] [--require-all]\n"
+    "                               [--fail-if-slower PERCENT] [--same-card] [--require-all]\n"
     "       coalesce-report table FILE.csv... [--experiment NAME] [--sweep] [--format markdown]\n"
     "       coalesce-report plot FILE.csv... -o DIR [--format svg|png|pdf]\n"
     "       coalesce-report html FILE.csv... -o PAGE.html\n"
@@ -24,7 +24,10 @@ static const char usage[] =
     "  summary   the answers on one screen, or every comparison with --all\n"
     "  compare   which run is faster, and which layout wins on each. --fail-if-slower exits 1\n"
     "            if a case has failed, or is slower than in the first run by more than PERCENT\n"
-    "            and beyond the noise; --require-all if one has failed, is missing or was skipped\n"
+    "            and beyond the noise; --require-all if one has failed, is missing or was "
+    "skipped.\n"
+    "            Two cards get a wider limit for random access, and none for the host's times;\n"
+    "            --same-card gates every row, also in files that do not record their card\n"
     "  table     each variant's time in the headline cases; with --sweep, how close the tuned\n"
     "            ones come to a copy along each experiment's sweep\n"
     "  plot      draws each experiment, and leaves each figure's script and data beside it\n"
@@ -39,6 +42,7 @@ static const struct option known[] = {
     {"format", required_argument, NULL, 'f'},
     {"fail-if-slower", required_argument, NULL, 's'},
     {"require-all", no_argument, NULL, 'r'},
+    {"same-card", no_argument, NULL, 'c'},
     {"experiment", required_argument, NULL, 'e'},
     {"sweep", no_argument, NULL, 'w'},
     {0},
@@ -79,6 +83,7 @@ static struct options parse_options(int argc, char **argv) {
         case 'f': options.format = optarg; break;
         case 's': options.compare.gate.tolerated_percent = parse_percent(optarg); break;
         case 'r': options.compare.gate.require_all = true; break;
+        case 'c': options.compare.gate.same_card = true; break;
         case 'e': options.experiment = optarg; break;
         case 'w': options.sweep = true; break;
         case 'o': options.output = optarg; break;
@@ -96,6 +101,7 @@ static struct options parse_options(int argc, char **argv) {
                   "--fail-if-slower", command);
     refuse_unless(!options.compare.gate.require_all || command == COMPARE, "--require-all",
                   command);
+    refuse_unless(!options.compare.gate.same_card || command == COMPARE, "--same-card", command);
     refuse_unless(!options.output || command >= PLOT, "-o", command);
     if (command >= PLOT && (!options.output || !*options.output))
         die(EXIT_BAD_INPUT, "%s needs -o to say where to write", commands[command]);

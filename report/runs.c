@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "reader/reader.h"
 #include "report/rounding.h"
+#include "report/upgrade.h"
 
 enum { MOST_RUNS = 64 };
 
@@ -37,6 +38,7 @@ static const char *row_problem(const struct row *row) {
 static const char *take_row(void *context, const void *row, size_t line, size_t part) {
     struct placed_rows *const rows = context;
     APPEND(rows->all, rows->count, (struct placed_row){*(const struct row *)row, line, part});
+    upgrade_row(&rows->all[rows->count - 1].row);
     return row_problem(row);
 }
 

@@ -6,13 +6,13 @@
 #include "table/reasons.h"
 #include "table/sentences.h"
 
-struct phrase winner_phrase(const struct comparison *layouts) {
+static struct phrase marked_winner(const struct comparison *layouts, unsigned cautions) {
     if (!layouts->row)
         return phrase("-");
     const struct row *const lacking = row_is_ok(layouts->row) ? layouts->baseline : layouts->row;
     if (!row_is_ok(lacking))
         return phrase("%s %s", layout_words(lacking).text, lacking->status);
-    const struct phrase marks = caution_marks(cautions_in(layouts));
+    const struct phrase marks = caution_marks(cautions);
     if (!has_ratio(layouts))
         return phrase("too quick to time");
     if (verdict_of(layouts->speedup) == VERDICT_TIE)
@@ -20,6 +20,24 @@ struct phrase winner_phrase(const struct comparison *layouts) {
                       marks.text);
     return phrase("%s, %s%s", layout_words(winner_first(*layouts).row).text,
                   factor_phrase(lead_of(layouts->speedup)).text, marks.text);
+}
+
+struct phrase winner_phrase(const struct comparison *layouts) {
+    return marked_winner(layouts, cautions_in(layouts));
+}
+
+/* What becomes of a result when one side is replaced: "1.16×", "a tie" or the new winner. */
+static struct phrase changed_to(const struct comparison *before, const struct comparison *after,
+                                unsigned *cautions) {
+    const enum verdict verdict = verdict_of(after->speedup);
+    const unsigned further = cautions_in(after) & ~cautions_in(before) & ~CAUTION_CONVERTS;
+    *cautions |= further;
+    return phrase("%s%s",
+                  verdict == VERDICT_TIE ? "a tie"
+                  : verdict == verdict_of(before->speedup)
+                      ? factor_phrase(lead_of(after->speedup)).text
+                      : layout_words(winner_first(*after).row).text,
+                  caution_marks(further).text);
 }
 
 /* Where alignas(16) alone changes the picture, that is said in place of the times. */
@@ -37,23 +55,26 @@ static struct phrase plain_cell(struct slice one_case, unsigned *cautions) {
         return phrase("%s (%s → %s)", winner.text, row_time_phrase(pair.baseline).text,
                       row_time_phrase(pair.row).text);
     const struct comparison after = comparison_of(layouts.row, aligned, "layout");
-    const enum verdict verdict = verdict_of(after.speedup);
-    *cautions |= cautions_of(aligned);
-    return phrase("%s; %s%s with alignas(16)", winner.text,
-                  verdict == verdict_of(layouts.speedup)
-                      ? factor_phrase(lead_of(after.speedup)).text
-                  : verdict == VERDICT_TIE ? "a tie"
-                                           : "AoS",
-                  caution_marks(cautions_of(aligned) & ~cautions_in(&layouts)).text);
+    return phrase("%s; %s if aligned", winner.text, changed_to(&layouts, &after, cautions).text);
 }
 
+/* So is what converting on the way changes, or that the result rests on it. */
 static struct phrase tuned_cell(struct slice one_case, unsigned *cautions) {
     const struct comparison layouts = layouts_in(one_case, "tuned");
-    *cautions |= cautions_in(&layouts);
+    const unsigned marked = cautions_in(&layouts) & ~CAUTION_CONVERTS;
+    const struct phrase winner = marked_winner(&layouts, marked);
+    *cautions |= marked;
     if (!has_ratio(&layouts) || is_too_noisy(layouts.speedup))
-        return winner_phrase(&layouts);
-    return phrase("%s (%s)", winner_phrase(&layouts).text,
-                  row_time_phrase(winner_first(layouts).row).text);
+        return winner;
+    const char *const via = *layouts.row->via ? layouts.row->via : layouts.baseline->via;
+    if (*via)
+        return phrase("%s, via %s", winner.text, via);
+    const struct row *const fastest = fastest_in(one_case, layouts.row->layout, "tuned");
+    if (!is_resolved(fastest) || !*fastest->via)
+        return phrase("%s (%s)", winner.text, row_time_phrase(winner_first(layouts).row).text);
+    const struct comparison after = comparison_of(fastest, layouts.baseline, "layout");
+    return phrase("%s; %s via %s", winner.text, changed_to(&layouts, &after, cautions).text,
+                  fastest->via);
 }
 
 struct grid answer_grid(const struct headlines *headlines, unsigned *cautions) {
@@ -240,7 +261,7 @@ static size_t print_questions(FILE *out, const struct headlines *headlines, size
 }
 
 void print_answers(FILE *out, const struct run *run, enum text_format format) {
-    enum { FRAME_LINES = 6 };
+    enum { FRAME_LINES = 7 };
     struct headlines *const headlines = find_headlines(run);
     char *const heading =
         text_of("%s: %s.%s", run->name, run_phrase(run).text, build_note(run).text);
@@ -250,10 +271,7 @@ void print_answers(FILE *out, const struct run *run, enum text_format format) {
     if (grid.cell_count > grid.columns) {
         used += print_table(out, &grid, format) + (size_t)__builtin_popcount(cautions);
         print_footnotes(out, cautions, format);
-        print_paragraph(out,
-                        "AoS is an array of structs, and SoA an array for each field. A plain "
-                        "kernel has a thread a record.",
-                        SCREEN_COLUMNS, format);
+        print_paragraph(out, ANSWER_LEGEND, SCREEN_COLUMNS, format);
     }
     fputs(format == AS_TEXT ? "\n" : "", out);
     const size_t hidden =

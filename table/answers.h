@@ -7,6 +7,10 @@
 
 #define LAYOUT_QUESTION "Which layout is faster when a kernel..."
 
+#define ANSWER_LEGEND                                                                              \
+    "AoS is an array of structs, and SoA one array per field. A plain kernel has one thread per "  \
+    "record. Aligned: alignas(16). Via: the data is first copied into that layout, which is "      \
+    "timed."
 enum { SCREEN_LINES = 50, SCREEN_COLUMNS = 100 };
 
 /* "SoA, 12×", "same speed", or why nobody knows; with the marks of its cautions. */

@@ -140,9 +140,19 @@ const struct row *fastest_in(struct slice one_case, const char *layout, const ch
     return best;
 }
 
+/* The fastest row that keeps its data in that layout, or if there is none, that converts it. */
+static const struct row *fastest_staying_in(struct slice one_case, const char *layout,
+                                            const char *tuning) {
+    const struct row *best = NULL;
+    FOR_ENTRIES (at, one_case)
+        if (same(at->row->layout, layout) && same(at->row->tuning, tuning) && !*at->row->via)
+            best = faster_of(best, at->row);
+    return best ? best : fastest_in(one_case, layout, tuning);
+}
+
 struct comparison layouts_in(struct slice one_case, const char *tuning) {
-    const struct row *const structs = fastest_in(one_case, "aos", tuning);
-    const struct row *other = fastest_in(one_case, "soa", tuning);
+    const struct row *const structs = fastest_staying_in(one_case, "aos", tuning);
+    const struct row *other = fastest_staying_in(one_case, "soa", tuning);
     const bool has_columns = other != NULL;
     FOR_ENTRIES (at, one_case)
         if (!has_columns && !same(at->row->layout, "aos") && same(at->row->tuning, tuning))

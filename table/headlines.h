@@ -38,8 +38,9 @@ bool repeats_a_sweep(const struct headlines *headlines, size_t number);
  * them has failed it is that one, as nobody knows which was fastest. NULL if there is none. */
 const struct row *fastest_in(struct slice one_case, const char *layout, const char *tuning);
 
-/* The fastest SoA against the fastest AoS; where there is no SoA, the fastest other layout. Its
- * `row` is NULL unless there are both, and either may lack a time. */
+/* The fastest SoA against the fastest AoS; where there is no SoA, the fastest other layout. A
+ * variant that converts its data counts only if its layout has no other. The result's `row` is NULL
+ * unless there are both, and either may lack a time. */
 struct comparison layouts_in(struct slice one_case, const char *tuning);
 
 bool compares_layouts(struct slice one_case);

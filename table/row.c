@@ -42,6 +42,10 @@ bool row_has_flag(const struct row *row, const char *flag) {
     return has_word(row->flags, flag);
 }
 
+bool row_times_the_host(const struct row *row) {
+    return same(row->timing, TIMING_HOST) && *row->compute_capability;
+}
+
 const char *row_caution(const struct row *row) {
     if (row_has_flag(row, FLAG_CACHE_SIZED))
         return FLAG_CACHE_SIZED;

@@ -61,7 +61,9 @@ enum { CSV_FORMAT = 1 };
     X(answers, TEXT, TRIAL, OPTIONAL)                                                              \
     X(headline, TEXT, TRIAL, OPTIONAL)                                                             \
     X(title, TEXT, TRIAL, OPTIONAL)                                                                \
-    X(question, TEXT, TRIAL, OPTIONAL)
+    X(question, TEXT, TRIAL, OPTIONAL)                                                             \
+    X(order, TEXT, TRIAL, OPTIONAL)                                                                \
+    X(via, TEXT, TRIAL, OPTIONAL)
 
 struct row {
     ROW_COLUMNS(AS_MEMBER)
@@ -112,12 +114,18 @@ bool row_failed(const struct row *row);
 
 #define TIMING_DEVICE "device"
 #define TIMING_HOST "host"
+#define ORDER_IS_SEQUENTIAL "sequential"
+#define ORDER_IS_LOCAL "local"
+#define ORDER_IS_RANDOM "random"
 
 #define NOTE_VERIFIED "verified but not timed"
 
 /* Whether a list of words, separated by spaces, has this one. */
 bool has_word(const char *list, const char *word);
 bool row_has_flag(const struct row *row, const char *flag);
+
+/* Whether a GPU's row includes the time of the host or its link, and so is not the GPU's alone. */
+bool row_times_the_host(const struct row *row);
 
 /* The flag that keeps a row out of headlines, because it does not show DRAM at work; or NULL. */
 const char *row_caution(const struct row *row);

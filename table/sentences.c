@@ -37,6 +37,7 @@ struct stretch {
     struct comparison first, last;
     double least, most; /* of the winner's lead */
     size_t cases;
+    bool converts; /* in one of them, a side copies its data into another layout */
 };
 
 struct stretches {
@@ -53,13 +54,14 @@ static struct stretches stretches_of(struct slice sweep, size_t run, const char 
             continue;
         if (found.count == 0 || found.all[found.count - 1].verdict != verdict_of(pair.speedup))
             APPEND(found.all, found.count,
-                   (struct stretch){verdict_of(pair.speedup), pair, pair, INFINITY, 0, 0});
+                   (struct stretch){verdict_of(pair.speedup), pair, pair, INFINITY, 0, 0, false});
         struct stretch *const stretch = &found.all[found.count - 1];
         stretch->last = pair;
         stretch->least = fmin(stretch->least, lead_of(pair.speedup));
         stretch->most = fmax(stretch->most, lead_of(pair.speedup));
         stretch->cases++;
         found.cautions |= cautions_in(&pair) & CAUTION_THROTTLED;
+        stretch->converts = stretch->converts || cautions_in(&pair) & CAUTION_CONVERTS;
     }
     return found;
 }
@@ -104,7 +106,8 @@ static void add_counts(char **text, const struct stretches *found) {
                                   at->last,
                                   total->cases ? fmin(total->least, at->least) : at->least,
                                   fmax(total->most, at->most),
-                                  total->cases + at->cases};
+                                  total->cases + at->cases,
+                                  total->converts || at->converts};
         cases += at->cases;
     }
     for (size_t t = 0, told = 0; t < COUNT_OF(totals); t++)
@@ -125,8 +128,9 @@ char *trend_sentence(struct slice sweep, size_t run, const char *tuning) {
     if (found.count > MOST_STRETCHES)
         add_counts(&text, &found);
     for (size_t s = 0; s < found.count && found.count <= MOST_STRETCHES; s++)
-        extend(&text, "%s %s", s ? ";" : "",
-               outcome_words(&found.all[s], span_words(&found, s, sweep.axis).text).text);
+        extend(&text, "%s %s%s", s ? ";" : "",
+               outcome_words(&found.all[s], span_words(&found, s, sweep.axis).text).text,
+               found.all[s].converts ? ", by converting where that is faster" : "");
     extend(&text, "%s", caution_names(found.cautions).text);
     free(found.all);
     return text;

@@ -111,13 +111,14 @@ static const struct {
     {FLAG_CACHE_SIZED, "*", "the data nearly fits the cache, so this does not show DRAM at work"},
     {FLAG_ABOVE_PEAK, "†", "faster than DRAM can be, so the cache took part"},
     {FLAG_THROTTLED, "‡", "the device had slowed down while this was measured"},
+    {"converts", "§", "it copies the data into another layout first, and that is part of its time"},
 };
 
 unsigned cautions_of(const struct row *row) {
     unsigned cautions = 0;
     for (unsigned c = 0; row && c < CAUTION_COUNT; c++)
         cautions |= (unsigned)row_has_flag(row, known_cautions[c].flag) << c;
-    return cautions;
+    return cautions | (row && *row->via ? CAUTION_CONVERTS : 0);
 }
 
 struct phrase caution_marks(unsigned cautions) {

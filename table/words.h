@@ -17,8 +17,8 @@ struct phrase case_words(const struct row *row, enum axis except);
 struct phrase axis_words(const struct row *row, enum axis axis);  /* record size (bytes) */
 struct phrase place_words(const struct row *row, enum axis axis); /* 64 bytes */
 
-/* The flags that a reader has to be told of. A set of them has a bit for each. */
-enum { CAUTION_COUNT = 3, CAUTION_THROTTLED = 1 << 2 };
+/* What a reader has to be told of a row. A set of them has a bit for each. */
+enum { CAUTION_COUNT = 4, CAUTION_THROTTLED = 1 << 2, CAUTION_CONVERTS = 1 << 3 };
 unsigned cautions_of(const struct row *row);
 struct phrase caution_marks(unsigned cautions);  /* to follow a number */
 struct phrase caution_names(unsigned cautions);  /* " [throttled]", to follow a sentence */

@@ -39,8 +39,53 @@ test_the_host_has_more_slack_than_the_device() {
         only ',reduce,sequential,cub-on-device,.*,268435456,cold' "$first" | sed "1s/\$/,timing/; 2s/\$/,$timing/" >$timing.csv
         edited . 'scale(1.08)' <$timing.csv >slower-$timing.csv
     done
-    exits 0 '' gate host.csv slower-host.csv
-    exits 1 'slower by 8.0%' gate device.csv slower-device.csv
+    exits 0 '' gate host.csv slower-host.csv --same-card
+    exits 1 'slower by 8.0%' gate device.csv slower-device.csv --same-card
+}
+
+# Two real runs of release 1.1 on two H200s.
+unpack_two_cards() {
+    xz -dc "$data/released/h200-1.1.csv.xz" >one.csv
+    xz -dc "$data/h200-other-card.csv.xz" >other.csv
+}
+
+test_two_h200s_pass_both_ways_and_the_rule_follows_the_table() {
+    unpack_two_cards
+    exits 0 'as two cards: ordered rows may be 5% slower and random ones 15%' gate other.csv one.csv --require-all
+    exits 0 'not gated: slower by' gate one.csv other.csv --require-all
+    lacks '.coalesce-report: ' said
+    grep -q '^coalesce-report: the gate passes' <(tail -n 1 said)
+    lacks -E '^(Best|Worst|Most|Least).*(transfer|swap)/' said
+    exits 1 'as one card' gate one.csv other.csv --same-card
+}
+
+# slowed FILE FACTOR PATTERN: the exit status of the gate if those rows take that much longer.
+slowed() {
+    edited "$3" "scale($2)" <"$1" >slowed.csv
+    local status=0
+    gate one.csv slowed.csv >said 2>&1 || status=$?
+    echo $status
+}
+
+test_each_kind_of_row_has_its_limit_on_one_card_and_on_two() {
+    local ordered=',rotate,sequential,aos-plain,.*,536870912,cold' random=',gather,random,aos-plain,64,.*,16777216,cold' \
+        host=',transfer,.*,aos-[a-z-]*,64,64,'
+    unpack_two_cards
+    for file in one other; do only ',\(rotate\|gather\|transfer\),' $file.csv >part.csv && mv part.csv $file.csv; done
+    [ "$(slowed one.csv 1.08 "$ordered")$(slowed other.csv 1.08 "$ordered")" = 11 ]
+    [ "$(slowed one.csv 1.25 "$random")$(slowed other.csv 1.25 "$random")" = 11 ]
+    [ "$(slowed one.csv 1.08 "$random")" = 1 ]
+    [ "$(slowed one.csv 1.5 "$host")$(slowed other.csv 1.5 "$host")" = 10 ]
+    sed -i 's/,GPU-[0-9a-f]*,/,GPU-another,/' other.csv
+    sed 's/,GPU-[0-9a-f]*,/,GPU-another,/' one.csv >copy.csv
+    [ "$(slowed copy.csv 1.08 "$random")" = 0 ]
+}
+
+test_the_host_has_no_say_in_which_gpu_is_faster() {
+    unpack_two_cards
+    edited ',host,GPU-' 'scale(3)' <one.csv >slow-host.csv
+    exits 0 'is as fast as' report compare one.csv slow-host.csv
+    lacks '0\.33×' said
 }
 
 test_a_case_that_leaves_the_resolution_fails() {
@@ -71,7 +116,8 @@ test_missing_and_skipped_cases_are_listed_and_fail_on_request() {
 test_different_cards_are_named() {
     for card in a b; do sed "1s/\$/,card/; 2,\$s/\$/,GPU-$card/" "$data/swap-before.csv" >$card.csv; done
     exits 0 'different cards' report compare a.csv b.csv
-    not grep 'different cards' <(report compare a.csv a.csv 2>&1)
+    exits 0 '' report compare a.csv a.csv
+    lacks 'different cards' said
 }
 
 test_a_caution_on_either_side_is_shown() {
@@ -79,7 +125,8 @@ test_a_caution_on_either_side_is_shown() {
     sed '2s/,throttled,/,,/; 3s/,,268435456,/,throttled,268435456,/' "$data/throttled-baseline.csv" >other.csv
     exits 0 throttled report summary other.csv
     sed 's/,throttled,/,,/' other.csv >neither.csv
-    not grep throttled <(report summary neither.csv)
+    exits 0 '' report summary neither.csv
+    lacks throttled said
     exits 0 throttled report compare neither.csv "$data/throttled-baseline.csv"
 }
 
@@ -109,7 +156,8 @@ test_rounded_times_are_named_and_cause_no_false_result() {
         exits 0 'times have been rounded' gate "$first" rounded.csv
         exits 0 'times have been rounded' gate rounded.csv "$first"
     done
-    not grep rounded <(report compare "$data/swap-before.csv" "$first" "$data/throttled-baseline.csv" 2>&1)
+    exits 0 '' report compare "$data/swap-before.csv" "$first" "$data/throttled-baseline.csv"
+    lacks rounded said
 }
 
 test_no_page_or_figure_replaces_results() {

@@ -21,8 +21,17 @@ exits() {
     return 1
 }
 
-# Under set -e a plain ! never fails.
-not() { ! "$@"; }
+# lacks GREP_ARGUMENT... FILE: no line matches. That says nothing of a program that crashed, so the
+# file must be a real one, with something in it.
+lacks() {
+    local status=0
+    [[ -f ${!#} && -s ${!#} ]] || { echo "${!#} is empty or no file" && return 1; }
+    grep "$@" || status=$?
+    [ $status = 1 ]
+}
+
+# breadth FEW MANY: how far a slow test goes. CI sets THOROUGH.
+breadth() { if [ -n "${THOROUGH:-}" ]; then echo "$2"; else echo "$1"; fi; }
 
 # skip REASON: ends a test that cannot run here. It is counted, and its reason printed.
 skip_status=77
@@ -32,7 +41,8 @@ skip() {
 }
 
 skip_with_driver() {
-    grep -q 'no NVIDIA driver' <(coalesce-bench --list-devices 2>&1) || skip "this machine has an NVIDIA driver"
+    coalesce-bench --list-devices >devices 2>&1
+    grep -q 'no NVIDIA driver' devices || skip "this machine has an NVIDIA driver"
 }
 
 # A C header is also read without nvcc, which is many times quicker.
@@ -44,11 +54,53 @@ compile_c() {
     "$host_cc" -std=c11 -O1 -Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -I. "$@"
 }
 
+# Puts Eigen and GLM, from wherever set-up found them, into ./libraries. A compiler with a sysroot of
+# its own does not look in /usr/include, and must not see all of it.
+link_libraries() {
+    local library folder
+    mkdir libraries
+    for library in eigen3/Eigen glm; do
+        for folder in "$root"/.deps/{apt/usr,conda}/include /usr/local/include /usr/include; do
+            [ ! -d "$folder/$library" ] || break
+        done
+        ln -s "$folder/$library" libraries
+    done
+}
+
 # build_drop_in LAYOUT [FLAG...]: tests/data/drop_in.cu, as ./drop_in.
 build_drop_in() {
     coalesce-advise "$root/tests/data/body.cuh" --struct body --layout "$1" --emit body_layout.h
     coalesce-advise "$root/tests/data/body.cuh" --struct tracer --layout aos --emit tracer_layout.h
     compile_cuda -std=c++17 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror -I. "${@:2}" "$root/tests/data/drop_in.cu" -o drop_in
+}
+
+# build_released_pointer [FLAG...]: the frozen program of 1.1 as ./pointer, on a new header for body, the
+# header that 1.1 wrote for tracer, and the library.
+build_released_pointer() {
+    cp "$root/tests/data/released/body.cuh" .
+    xz -dc "$root/tests/data/released/tracer_layout-1.1.h.xz" >tracer_layout.h
+    coalesce-advise body.cuh --struct body --layout soa --emit body_layout.h
+    compile_cuda -std=c++17 -I. -I"$root/include" -include coalesce/coalesce.cuh "$@" "$root/tests/data/released/pointer-1.1.cu" -o pointer
+}
+
+# Makes `replay`, a program that leaves what the tracer's libraries left of known_accesses.cu on an H100,
+# and molecule.h with one of its structs.
+replay_the_recording() {
+    tar xf "$root/tests/data/recording.tar.xz"
+    mkdir programs
+    cat >programs/replay <<END
+#!/bin/sh
+if [ -e "\$COALESCE_TRACE_FOLDER/plan" ]; then
+    cp '$PWD'/recording/accesses-* "\$COALESCE_TRACE_FOLDER"
+else
+    cp '$PWD'/recording/times-* "\$COALESCE_TRACE_FOLDER/times-\$\$"
+fi
+END
+    chmod +x programs/replay
+    PATH=$PWD/programs:$PATH
+    echo 'struct molecule { float position[3], velocity[3], mass; int hits; float unused[4]; };' >molecule.h
+    export NVCC=false # which leaves C headers to the C compiler
+    exec </dev/null
 }
 
 report() { ASAN_OPTIONS=detect_leaks=0 "$bin/sanitized/coalesce-report" "$@"; }
@@ -83,6 +135,9 @@ run_test() {
 # Runs every function whose name starts with test_, or those named; AT_ONCE of them at a time.
 run_tests() {
     local passed=0 failed=0 skipped=0 name status names=${1:-$(compgen -A function test_)}
+    for name in $names; do
+        [[ $name == test_* && $(type -t "$name") == function ]] || { echo "there is no test $name" && return 2; }
+    done
     for name in $names; do
         if ((${AT_ONCE:-1} == 1)); then
             run_test "$name"
