@@ -116,16 +116,20 @@ static char *group_lines(const struct record *record, const struct layout *layou
     return text;
 }
 
-void protect_header(const char *path, const struct source *source, bool force) {
-    if (same_file(path, source->header))
-        die(EXIT_BAD_INPUT, "%s is the header that is being read; write to another file", path);
-    protect_results(path);
+bool is_emitted_header(const char *path) {
     char start[sizeof our_mark] = "";
     FILE *const existing = fopen(path, "re");
     const bool is_ours = existing && fgets(start, sizeof start, existing) && same(start, our_mark);
     if (existing)
         fclose(existing);
-    protect_file(path, force || is_ours);
+    return is_ours;
+}
+
+void protect_header(const char *path, const struct source *source, bool force) {
+    if (same_file(path, source->header))
+        die(EXIT_BAD_INPUT, "%s is the header that is being read; write to another file", path);
+    protect_results(path);
+    protect_file(path, force || is_emitted_header(path));
 }
 
 /* One after the other, without the lines by which they include each other. */

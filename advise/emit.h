@@ -8,6 +8,9 @@
 /* Ends the program if `path` holds anything but an earlier header of ours, unless forced. */
 void protect_header(const char *path, const struct source *source, bool force);
 
+/* Whether an earlier run wrote it. It may be replaced, even if the struct's file includes it. */
+bool is_emitted_header(const char *path);
+
 struct emission {
     const char *path;
     const struct probe *probe;

@@ -9,7 +9,7 @@
 #include "base/files.h"
 #include "base/program.h"
 #include "harness/sizes.h"
-#include "structs/dwarf.h"
+#include "structs/reading.h"
 #include "table/phrases.h"
 
 static const char usage[] =
@@ -20,7 +20,8 @@ static const char usage[] =
     "  -I DIR, -D MACRO   as for the compiler. Other flags follow --, as in -- -rdc=true "
     "-std=c++20\n"
     "  --compile-commands FILE.json\n"
-    "                     take the flags from there\n"
+    "                     take the flags of a file there that includes HEADER\n"
+    "  --entry FILE       take those of this file, or of the entry with this number\n"
     "  --describe         print each scalar's path, offset and size, and the holes\n"
     "  --kernel 'NAME:read=a,b.x;write=a;order=sequential|near:N|random;fma=N;weight=W'\n"
     "                     what one kernel touches; give up to 32. A member can be at any\n"
@@ -44,6 +45,7 @@ static const struct option known[] = {
     COMMON_OPTIONS,
     {"struct", required_argument, NULL, 's'},
     {"compile-commands", required_argument, NULL, 'p'},
+    {"entry", required_argument, NULL, 'E'},
     {"describe", no_argument, NULL, 'd'},
     {"kernel", required_argument, NULL, 'k'},
     {"trace", required_argument, NULL, 't'},
@@ -58,7 +60,7 @@ static const struct option known[] = {
 };
 
 struct options {
-    struct source source;
+    struct inquiry inquiry;
     const char *kernels[MAX_KERNELS];
     size_t kernel_count, n;
     const char *current, *layout, *emit_path, *csv_path, *trace_path, *command;
@@ -67,7 +69,7 @@ struct options {
 };
 
 static void check_options(struct options *options) {
-    const struct source *const source = &options->source;
+    const struct source *const source = &options->inquiry.source;
     check_source(source);
     if (options->layout && !options->emit_path)
         die(EXIT_BAD_INPUT, "--layout chooses what --emit writes: add --emit FILE.h");
@@ -76,9 +78,10 @@ static void check_options(struct options *options) {
             "--try needs --emit with the header that your program includes, and no --layout");
     if (options->trace_path && options->kernel_count > 0)
         die(EXIT_BAD_INPUT, "--trace takes the place of --kernel: give one of them");
-    if (options->trace_path && options->csv_path &&
-        same_file(options->trace_path, options->csv_path))
-        die(EXIT_BAD_INPUT, "-o would overwrite the trace, which is being read");
+    const char *const csv = options->csv_path, *const emitted = options->emit_path,
+                      *const trace = options->trace_path;
+    if (trace && ((csv && same_file(trace, csv)) || (emitted && same_file(trace, emitted))))
+        die(EXIT_BAD_INPUT, "-o or --emit would overwrite the trace, which is being read");
     if (options->kernel_count == 0 && !options->trace_path &&
         (options->command || (!options->describe && !options->layout)))
         die(EXIT_BAD_INPUT, "say what your kernels touch, as in --kernel "
@@ -86,7 +89,6 @@ static void check_options(struct options *options) {
                             "--describe lists the members");
     if (options->n > UINT32_MAX)
         die(EXIT_BAD_INPUT, "--n is above the limit of %u; fewer records rank alike", UINT32_MAX);
-    const char *const csv = options->csv_path, *const emitted = options->emit_path;
     if (csv && same_file(csv, source->header))
         die(EXIT_BAD_INPUT, "-o names a header; give the CSV a file of its own");
     options->csv = claim_file(csv, options->force);
@@ -96,14 +98,14 @@ static void check_options(struct options *options) {
 
 static struct options parse_options(int argc, char **argv) {
     struct options options = {.current = "aos"};
-    struct source *const source = &options.source;
-    const char *commands = NULL;
+    struct source *const source = &options.inquiry.source;
     for (int option; (option = next_option(argc, argv, "ho:I:D:", known, usage)) != -1;)
         switch (option) {
         case 's': source->name = optarg; break;
-        case 'I': ADD_TEXT(source->folders, optarg); break;
-        case 'D': ADD_TEXT(source->macros, optarg); break;
-        case 'p': commands = optarg; break;
+        case 'I': add_folder(source, optarg); break;
+        case 'D': add_macro(source, optarg); break;
+        case 'p': options.inquiry.commands = optarg; break;
+        case 'E': options.inquiry.entry = optarg; break;
         case 'd': options.describe = true; break;
         case 'n': options.n = parse_size("--n", optarg); break;
         case 'c': options.current = optarg; break;
@@ -121,12 +123,11 @@ static struct options parse_options(int argc, char **argv) {
                     MAX_KERNELS);
             options.kernels[options.kernel_count++] = optarg;
         }
-    if (argc == optind || (argc > optind + 1 && *argv[optind + 1] != '-'))
+    if (argc == optind || (argc > optind + 1 && !strchr("-@", *argv[optind + 1])))
         die(EXIT_BAD_INPUT, "name one header, and its struct with --struct; see --help");
     source->header = argv[optind];
-    if (commands)
-        add_compile_commands(source, commands);
-    add_flags(source, argv + optind + 1, (size_t)(argc - optind - 1));
+    options.inquiry.flags =
+        (struct texts){(const char **)argv + optind + 1, (size_t)(argc - optind - 1)};
     check_options(&options);
     return options;
 }
@@ -181,8 +182,11 @@ int main(int argc, char **argv) {
     enum { USUAL_N = 1 << 24 };
     const struct options options = parse_options(argc, argv);
     allow_queueing();
-    const struct probe probe = compile_probe(&options.source);
-    const struct record *const record = read_record(&probe);
+    const struct reading reading = read_struct(&options.inquiry);
+    const struct record *const record = reading.record;
+    protect_sources(&reading, options.csv_path);
+    if (options.emit_path && !is_emitted_header(options.emit_path))
+        protect_sources(&reading, options.emit_path);
     const struct workload workload =
         options.trace_path ? read_workload(options.trace_path, record, options.n)
                            : parse_workload(record, options.kernels, options.kernel_count,
@@ -190,7 +194,7 @@ int main(int argc, char **argv) {
     const struct candidates candidates = list_candidates(record, &workload);
     const struct study study = {record, &workload, candidates,
                                 find_candidate(&candidates, "--current", options.current)};
-    struct emission emission = {options.emit_path, &probe, record, NULL};
+    struct emission emission = {options.emit_path, &reading.probe, record, NULL};
     size_t chosen =
         options.layout ? find_candidate(&candidates, "--layout", options.layout) : study.current;
 

@@ -10,7 +10,8 @@
 #include "base/cleanup.h"
 #include "base/text.h"
 
-struct child start_program(const char *const arguments[], const char *folder) {
+static struct child start(const char *const arguments[], const char *folder,
+                          char *const environment[]) {
     struct child child = {-1, memfd_create("output", MFD_CLOEXEC),
                           memfd_create("messages", MFD_CLOEXEC)};
     posix_spawn_file_actions_t actions;
@@ -25,8 +26,8 @@ struct child start_program(const char *const arguments[], const char *folder) {
         posix_spawnattr_setsigdefault(&attributes, &ignored_here) ||
         posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF))
         die_out_of_memory();
-    const int error =
-        posix_spawnp(&child.pid, arguments[0], &actions, &attributes, (char **)arguments, environ);
+    const int error = posix_spawnp(&child.pid, arguments[0], &actions, &attributes,
+                                   (char **)arguments, environment);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     if (error)
@@ -34,6 +35,22 @@ struct child start_program(const char *const arguments[], const char *folder) {
     else
         stop_at_end(child.pid);
     errno = error;
+    return child;
+}
+
+struct child start_program(const char *const arguments[], const char *folder) {
+    return start(arguments, folder, environ);
+}
+
+struct child start_in_scratch(const char *const arguments[]) {
+    struct texts environment = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (!starts_with(*variable, "TMPDIR="))
+            ADD_TEXT(environment, *variable);
+    ADD_TEXT(environment, "TMPDIR=.");
+    ADD_TEXT(environment, NULL);
+    const struct child child = start(arguments, scratch_folder(), (char **)environment.all);
+    free(environment.all);
     return child;
 }
 

@@ -13,6 +13,9 @@ struct child {
 
 struct child start_program(const char *const arguments[], const char *folder);
 
+/* The same in the scratch folder, which is also the program's TMPDIR. */
+struct child start_in_scratch(const char *const arguments[]);
+
 struct printed {
     bool succeeded;
     char *output, *messages; /* standard output and error, each with a final NUL */

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <iconv.h>
+#include <regex.h>
 #include <search.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -109,4 +110,25 @@ struct extent extent_of(const char *text) {
         extent.width = width > extent.width ? width : extent.width;
     }
     return extent;
+}
+
+void add_texts(struct texts *list, struct texts more) {
+    for (size_t i = 0; i < more.count; i++)
+        ADD_TEXT(*list, more.all[i]);
+}
+
+bool has_text(struct texts list, const char *text) {
+    for (size_t i = 0; i < list.count; i++)
+        if (same(list.all[i], text))
+            return true;
+    return false;
+}
+
+bool matches(const char *text, const char *pattern) {
+    regex_t compiled;
+    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        die_out_of_memory();
+    const bool found = regexec(&compiled, text, 0, NULL, 0) == 0;
+    regfree(&compiled);
+    return found;
 }

@@ -12,6 +12,13 @@ static inline bool same(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }
 
+static inline bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Whether a POSIX extended regular expression of ours matches somewhere in the text. */
+bool matches(const char *text, const char *pattern);
+
 /* Like sprintf, into memory that the caller frees. */
 PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *text_of(const char *format, ...);
 
@@ -20,6 +27,16 @@ PRINTF_LIKE(2) void extend(char **text, const char *format, ...);
 
 /* The one lasting copy of a text. Sorting and joining then mostly compare addresses. */
 const char *interned(const char *text);
+
+/* A list of texts that last. */
+struct texts {
+    const char **all;
+    size_t count;
+};
+
+#define ADD_TEXT(list, text) APPEND((list).all, (list).count, text)
+void add_texts(struct texts *list, struct texts more);
+bool has_text(struct texts list, const char *text);
 
 /* Short text by value: `phrase(...).text` lasts to the end of the full expression. */
 struct phrase {

@@ -9,16 +9,17 @@ PATH=$apt_root/usr/bin:$PATH:$conda_root/bin
 lock_seconds=300
 
 declare -A needs=([bench]="c++ nvcc benchmark" [report]="cc libcsv" [advise]="c++ nvcc benchmark libdw jansson libcsv"
-    [trace]="c++ nvcc libdw jansson" [gnuplot]=gnuplot [test]=cmocka)
+    [trace]="c++ nvcc libdw jansson" [gnuplot]=gnuplot [test]="cmocka eigen glm")
 declare -A header=([benchmark]=benchmark/benchmark.h [libcsv]=csv.h [libdw]=elfutils/libdw.h [cmocka]=cmocka.h
-    [jansson]=jansson.h)
+    [jansson]=jansson.h [eigen]=eigen3/Eigen/Core [glm]=glm/glm.hpp)
 # shellcheck disable=SC2034 # find_missing reads these by name
 declare -A from_apt=([cc]=gcc [c++]=g++ [benchmark]=libbenchmark-dev [libcsv]=libcsv-dev [libdw]=libdw-dev
-    [cmocka]=libcmocka-dev [jansson]=libjansson-dev [gnuplot]=gnuplot-nox) \
+    [cmocka]=libcmocka-dev [jansson]=libjansson-dev [gnuplot]=gnuplot-nox [eigen]=libeigen3-dev [glm]=libglm-dev) \
     from_dnf=([cc]="gcc libasan libubsan" [c++]=gcc-c++ [benchmark]=google-benchmark-devel [libcsv]=libcsv-devel
-    [libdw]=elfutils-devel [cmocka]=libcmocka-devel [jansson]=jansson-devel [gnuplot]=gnuplot)
+    [libdw]=elfutils-devel [cmocka]=libcmocka-devel [jansson]=jansson-devel [gnuplot]=gnuplot [eigen]=eigen3-devel
+    [glm]=glm-devel)
 declare -A from_conda=([nvcc]="cuda-nvcc cuda-nvrtc-dev cuda-cudart-static cuda-cccl" [benchmark]=benchmark
-    [libdw]=elfutils [cmocka]=cmocka [jansson]=jansson [gnuplot]=gnuplot)
+    [libdw]=elfutils [cmocka]=cmocka [jansson]=jansson [gnuplot]=gnuplot [eigen]=eigen=3.4 [glm]=glm)
 
 say() { echo "setup: $*" >&2; }
 nvcc_path() { command -v "${NVCC:-nvcc}" || command -v nvcc; }

@@ -8,13 +8,21 @@
  * chars as the struct's alignment. */
 #define PROBE_VARIABLE "coalesce_probe"
 
+/* Keeps a header that was emitted earlier, and may be out of date, out of the way. */
+#define READING_STRUCT "#define COALESCE_READING_STRUCT\n"
+
 /* How the header was found to compile. */
 struct probe {
     const struct source *source;
     const char *header; /* as the scratch folder knows it */
     const struct attempt *attempt;
-    const char *library; /* with the debug information */
+    const char *library;  /* with the debug information */
+    struct texts files;   /* that the compiler read, as it named them */
+    struct texts paths;   /* the real paths of those, and of the files that the flags came from */
+    unsigned device_size; /* of the struct; 0 for a header in C */
 };
+
+const char *host_compiler(void);
 
 /* A header that does not compile ends the program with the compiler's first error. */
 struct probe compile_probe(const struct source *source);

@@ -13,10 +13,7 @@ has() {
 }
 
 test_real_structs_are_read_and_round_trip() {
-    [[ -d /usr/include/eigen3 && -d /usr/include/glm ]] || skip "it needs libeigen3-dev and libglm-dev"
-    # A compiler with a sysroot of its own does not look in /usr/include, and must not see all of it.
-    mkdir libraries
-    ln -s /usr/include/eigen3/Eigen /usr/include/glm libraries
+    link_libraries
     has structs.cuh beam 'start.x 0 4' 'start.red 0 4 the same bytes as start.x' 'heading.x 16 4' 'total: 32 '
     has structs.cuh tree_node 'child 24 4' 'item 24 4' 'items 28 4 bits 0 to 28' 'axis 28 4 bits 29 to 31'
     has structs.cuh surface 'kind 0 4' 'as 4 16 stays together'
@@ -87,6 +84,116 @@ END
     exits 2 'no flag that can be passed on' coalesce-advise s.cuh --struct s --describe -- '-G;touch pwned'
     exits 2 'no compile commands' coalesce-advise s.cuh --struct s --describe --compile-commands s.cuh
     [ -z "$(find . -name pwned)" ]
+}
+
+has_size() { exits 0 "total: $1 " coalesce-advise "${@:2}"; }
+
+write_sample() {
+    printf '#pragma once\n#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\n%s\n' \
+        'struct sample { real x, y, z; };' >"$1"
+}
+
+# entries FILE COMMAND...: a compile_commands.json.
+entries() {
+    printf '{"directory": ".", "file": "%s", "command": "%s"}\n' "$@" | paste -sd, | sed 's/.*/[&]/' >compile_commands.json
+}
+
+test_the_flags_are_those_of_a_file_that_includes_the_header() {
+    local sample=(common/sample.h --struct sample --describe --compile-commands .)
+    mkdir app common
+    write_sample common/sample.h
+    echo 'int unrelated;' >common/log.cu
+    echo '#include <sample.h>' >app/all.h
+    printf '#include <generated_later.h>\n#include "all.h"\n' | tee app/solver.cu >app/view.cc
+    entries common/log.cu 'nvcc -c common/log.cu' app/solver.cu 'nvcc -Iapp,common -Xcompiler=-DWIDE -c app/solver.cu'
+    has_size 24 "${sample[@]}"
+    grep -qF 'entry 2 (app/solver.cu)' said
+    entries app/solver.cu 'ccache nvcc -Icommon -DFOO,WIDE -c app/solver.cu' app/view.cc 'g++ -Icommon -DFOO=1,WIDE -c app/view.cc'
+    exits 2 'one of 24 bytes in entry 1 (app/solver.cu), and one of 12 in entry 2' coalesce-advise "${sample[@]}"
+    has_size 12 "${sample[@]}" --entry app/view.cc
+    exits 2 'has no entry 3' coalesce-advise "${sample[@]}" --entry 3
+    entries common/log.cu 'nvcc -c common/log.cu'
+    NVCC=false exits 0 'warning: no file in' coalesce-advise "${sample[@]}"
+}
+
+test_typed_flags_are_nvccs_and_nothing_is_left_behind() {
+    write_sample sample.h
+    mkdir temporary
+    export TMPDIR=$PWD/temporary
+    has_size 24 sample.h --struct sample --describe -- -DFOO,WIDE
+    has_size 12 sample.h --struct sample --describe -- -Xcompiler -gsplit-dwarf,-fdebug-types-section
+    NVCC=false has_size 24 sample.h --struct sample --describe -D FOO,WIDE
+    rmdir temporary
+}
+
+# The advisor and nvcc each get the same flags. Each macro sets one bit of the struct's size.
+test_random_flags_give_the_size_that_nvcc_gives() {
+    mkdir low high
+    echo '#define FOUND 0' >low/found.h
+    echo '#define FOUND 16' >high/found.h
+    echo '#define C' >forced.h
+    echo '-DA,B=2 -Xcompiler "-UC -DD"' >nvcc.rsp
+    echo '-DC -UD' >host.rsp
+    {
+        printf '#include <found.h>\nstruct s {\nchar first[1 + FOUND];\n'
+        printf '#if %s\nchar %s;\n#endif\n' 'defined A' 'a[1]' 'B == 2' 'b[2]' 'defined C' 'c[4]' 'defined D' 'd[8]' \
+            'defined __OPTIMIZE__' 'o[32]' 'defined __CUDACC_RDC__' 'r[64]' 'defined _OPENMP' 'p[128]'
+        echo '};'
+    } >s.cuh
+    printf '#include "s.cuh"\n__device__ char size[sizeof(s)];\n' >size.cu
+    local flags size choices=(-DA '-D A' '-DZ,A' -UA '-U Z,A' '--define-macro=B=2,C' '--undefine-macro B' '-D=D' '-UC,D'
+        -Xcompiler=-DA '-Xcompiler -UA,-DD' '--compiler-options -DC,-fopenmp' '-Xcompiler=-Wp\,-DD' '-Xcompiler @host.rsp'
+        '--options-file nvcc.rsp' '-optf=nvcc.rsp' -Ihigh '-I low,high' -Xcompiler=-Ihigh '-isystem high' '-include forced.h'
+        -Xcompiler=-O2 -rdc=true -arch=sm_90a '-Xcompiler -gsplit-dwarf' -Xcompiler=-fdebug-types-section -lineinfo)
+    RANDOM=19
+    for ((round = 0; round < $(breadth 4 40); round++)); do
+        flags=()
+        for ((k = 0; k < 7; k++)); do
+            choice=${choices[RANDOM % ${#choices[@]}]}
+            [[ " ${flags[*]} " == *" $choice "* ]] || read -ra flags <<<"${flags[*]} $choice"
+        done
+        flags+=(-isystem low)
+        compile_cuda "${flags[@]}" -ptx size.cu
+        size=$(sed -n 's/.* size\[\([0-9]*\)\].*/\1/p' size.ptx)
+        if ((round % 2)); then
+            entries size.cu "nvcc ${flags[*]//\\/\\\\\\\\} -c size.cu"
+            has_size "$size" s.cuh --struct s --describe --compile-commands .
+        else
+            has_size "$size" s.cuh --struct s --describe -- "${flags[@]}"
+        fi
+    done
+}
+
+test_a_struct_that_differs_on_the_device_is_refused() {
+    sides() { printf '#if %s\nstruct s { %s; };\n#else\nstruct s { %s; };\n#endif\n' "$@" >s.cuh; }
+    sides 'defined __CUDA_ARCH__' 'float x, y, z' 'double x, y, z'
+    exits 2 '24 bytes on the host and 12 on the device' coalesce-advise s.cuh --struct s --describe
+    sides 'defined __CUDA_ARCH_FEAT_SM90_ALL' 'float y, x' 'float x, y'
+    exits 2 'its x lies elsewhere' coalesce-advise s.cuh --struct s --describe -- -gencode=arch=compute_90a,code=sm_90a
+}
+
+test_a_header_is_read_as_c_only_if_it_is_the_same_struct() {
+    with_cxx() { printf '#ifdef __cplusplus\n%s\n#endif\nstruct cell { double class;\n#ifdef __cplusplus\n%s\n#endif\n};\n' "$@" >cell.h; }
+    with_cxx '#include "missing_helper.hpp"' 'helper extra;'
+    exits 2 'missing_helper.hpp: No such file' coalesce-advise cell.h --struct cell --describe
+    has_size 8 cell.h --struct cell --describe -- -x c
+    with_cxx '' 'int extra;'
+    exits 2 'cell.h:6 is in only one' coalesce-advise cell.h --struct cell --describe
+    with_cxx '#define EVERYWHERE __host__ __device__' ''
+    has_size 8 cell.h --struct cell --describe
+}
+
+test_no_file_that_was_read_is_replaced() {
+    mkdir 'a "folder"'
+    echo 'typedef int length;' >'a "folder"/length.h'
+    echo '-DFOO' >flags.rsp
+    printf '#include <length.h>\nstruct s { length v; };\n' >s.h
+    for file in 'a "folder"/length.h' flags.rsp; do
+        cp "$file" before
+        exits 2 'is read along with s.h' advise_in_c s.h --struct s -I 'a "folder"' --layout soa --emit "$file" --force -- @flags.rsp
+        exits 2 'is read along with s.h' advise_in_c s.h --struct s -I 'a "folder"' --kernel k:read=v -o "$file" --force -- @flags.rsp
+        cmp "$file" before
+    done
 }
 
 test_a_header_that_would_not_compile_is_not_written() {

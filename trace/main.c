@@ -5,7 +5,7 @@
 #include "base/cleanup.h"
 #include "base/files.h"
 #include "base/program.h"
-#include "structs/dwarf.h"
+#include "structs/reading.h"
 #include "table/writer.h"
 #include "trace/answer.h"
 #include "trace/gather.h"
@@ -20,7 +20,7 @@ static const char usage[] =
     "  --force            overwrite that file\n"
     "  --header FILE --struct NAME\n"
     "                     name the members of this struct; a program built with -g needs neither\n"
-    "  -I DIR, -D MACRO, --compile-commands FILE.json\n"
+    "  -I DIR, -D MACRO, --compile-commands FILE.json, --entry FILE\n"
     "                     what the compiler needs to read that header\n"
     "  --filter REGEX     trace the accesses of these kernels, in place of those that take most "
     "time\n"
@@ -39,14 +39,15 @@ static const struct option known[] = {
     {"header", required_argument, NULL, 'H'},
     {"struct", required_argument, NULL, 's'},
     {"compile-commands", required_argument, NULL, 'p'},
+    {"entry", required_argument, NULL, 'E'},
     {"filter", required_argument, NULL, 'f'},
     {"force", no_argument, NULL, 'F'},
     {0},
 };
 
 struct options {
-    struct source source;
-    const char *csv_path, *commands;
+    struct inquiry inquiry;
+    const char *csv_path;
     const regex_t *filter;
     bool force;
     char **program;
@@ -56,37 +57,36 @@ static struct options parse_options(int argc, char **argv) {
     struct options options = {0};
     for (int option; (option = next_option(argc, argv, "+ho:I:D:", known, usage)) != -1;)
         switch (option) {
-        case 'H': options.source.header = optarg; break;
-        case 's': options.source.name = optarg; break;
-        case 'I': ADD_TEXT(options.source.folders, optarg); break;
-        case 'D': ADD_TEXT(options.source.macros, optarg); break;
-        case 'p': options.commands = optarg; break;
+        case 'H': options.inquiry.source.header = optarg; break;
+        case 's': options.inquiry.source.name = optarg; break;
+        case 'I': add_folder(&options.inquiry.source, optarg); break;
+        case 'D': add_macro(&options.inquiry.source, optarg); break;
+        case 'p': options.inquiry.commands = optarg; break;
+        case 'E': options.inquiry.entry = optarg; break;
         case 'f': options.filter = compile_filter(optarg); break;
         case 'F': options.force = true; break;
         case 'o': options.csv_path = optarg; break;
         }
     if (optind == argc)
         die(EXIT_BAD_INPUT, "name a program, as in coalesce-trace -- ./simulation; see --help");
-    if (!options.source.header != !options.source.name)
+    if (!options.inquiry.source.header != !options.inquiry.source.name)
         die(EXIT_BAD_INPUT, "--header and --struct go together");
     options.program = argv + optind;
     for (char **word = options.program; options.csv_path && *word; word++)
         if (same_file(options.csv_path, *word))
             die(EXIT_BAD_INPUT, "-o would overwrite %s, which the program is given", *word);
-    if (options.csv_path && options.source.header &&
-        same_file(options.csv_path, options.source.header))
+    if (options.csv_path && options.inquiry.source.header &&
+        same_file(options.csv_path, options.inquiry.source.header))
         die(EXIT_BAD_INPUT, "-o names the header; give the trace a file of its own");
     return options;
 }
 
-static const struct record *read_named(struct options *options) {
-    if (!options->source.header)
+static const struct record *read_named(const struct options *options) {
+    if (!options->inquiry.source.header)
         return NULL;
-    check_source(&options->source);
-    if (options->commands)
-        add_compile_commands(&options->source, options->commands);
-    const struct probe probe = compile_probe(&options->source);
-    return read_record(&probe);
+    const struct reading reading = read_struct(&options->inquiry);
+    protect_sources(&reading, options->csv_path);
+    return reading.record;
 }
 
 /* Returns whether it went as the first run did. */
@@ -114,7 +114,7 @@ static void write_trace(const struct claim *csv, const struct trace *trace) {
 }
 
 int main(int argc, char **argv) {
-    struct options options = parse_options(argc, argv);
+    const struct options options = parse_options(argc, argv);
     const struct claim csv = claim_file(options.csv_path, options.force);
     const struct record *const named = read_named(&options);
     const char *const times_library = find_library(TIMES_LIBRARY),
@@ -148,8 +148,9 @@ int main(int argc, char **argv) {
     const struct trace trace = gather_trace(folder, &program, named);
     if (csv.path)
         write_trace(&csv, &trace);
-    print_trace(stderr, &trace, options.filter != NULL,
-                (struct next_step){options.source.header, options.source.name, csv.path});
+    print_trace(
+        stderr, &trace, options.filter != NULL,
+        (struct next_step){options.inquiry.source.header, options.inquiry.source.name, csv.path});
     if (interrupted)
         die(EXIT_INTERRUPTED, "interrupted: this is what had been gathered");
     if (status != 0)
