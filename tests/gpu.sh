@@ -6,14 +6,24 @@
 # all_verified COMMAND...: it ran every case, except those that this toolkit or GPU lacks.
 all_verified() {
     exits 0 verified "$@" --device cuda:0 --check -o checked.csv --force
-    not grep -v -e '^verified' -e 'needs CCCL' -e 'needs sm_90' <(column note checked.csv)
+    column note checked.csv >notes
+    lacks -v -e '^verified' -e 'needs CCCL' -e 'needs sm_90' notes
 }
 
 test_checks_reject_planted_faults() { "$bin/tests/planted" gpu; }
 
 test_the_library_agrees_with_thrust() {
     "$bin/tests/library" | tee said
-    not grep -q SKIPPED said || skip "the rest passed, but not $(grep SKIPPED said)"
+    lacks -q SKIPPED said || skip "the rest passed, but not $(grep SKIPPED said)"
+}
+
+test_the_library_works_from_two_shared_objects() {
+    for plugin in first second; do
+        compile_cuda -std=c++17 -arch=native -shared -Xcompiler -fPIC -I"$root/include" -DPLUGIN=$plugin "$root/tests/data/plugin.cu" -o $plugin.so
+    done
+    echo 'int first(); int second(); int main() { return first() || second(); }' >main.cc
+    "$host_cxx" main.cc ./first.so ./second.so -o both
+    ./both
 }
 
 test_every_variant_at_awkward_sizes() {
@@ -81,6 +91,13 @@ test_run_time_kernels_with_every_size_of_field() {
 test_the_drop_in_pointer_on_the_device() {
     build_drop_in soa -arch=native
     ./drop_in gpu
+}
+
+test_programs_of_1_1_still_run() {
+    compile_cuda -std=c++17 -arch=native --extended-lambda -I"$root/include" "$root/tests/data/released/library-1.1.cu" -o library
+    ./library gpu
+    build_released_pointer -arch=native
+    ./pointer gpu
 }
 
 test_the_particle_example_is_traced_and_right_in_another_layout() {

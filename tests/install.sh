@@ -26,6 +26,37 @@ test_an_example_builds_against_the_installed_library() {
     compile_cuda -std=c++17 -E "$(PKG_CONFIG_PATH=prefix/share/pkgconfig pkg-config --cflags coalesce | xargs)" use.cu >/dev/null
 }
 
+# cmake_with LINE...: builds a program that needs C++17, in a project that gets the library so.
+cmake_with() {
+    rm -rf user && mkdir user
+    printf '#include <coalesce/tile.cuh>\nint main() {}\n' >user/main.cu
+    printf 'static_assert(__cplusplus >= 201703L, "");\n' >user/host.cc
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(user CXX CUDA)' 'set(CMAKE_CUDA_STANDARD 14)' \
+        'set(CMAKE_CXX_STANDARD 14)' "$@" 'add_executable(user main.cu host.cc)' \
+        'target_link_libraries(user coalesce::coalesce)' >user/CMakeLists.txt
+    CXX=$host_cxx CUDAHOSTCXX=$host_cxx CUDACXX=$(command -v "$NVCC") cmake -S user -B user/built \
+        -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCMAKE_CUDA_ARCHITECTURES=75 && cmake --build user/built
+}
+
+test_cmake_takes_the_library_from_its_source() {
+    cmake_with "add_subdirectory($root coalesce)"
+    cmake_with 'include(FetchContent)' "FetchContent_Declare(coalesce SOURCE_DIR $root)" 'FetchContent_MakeAvailable(coalesce)'
+}
+
+test_version_ranges_and_a_strict_umask() {
+    (umask 077 && make -C "$root" install PREFIX="$PWD/prefix")
+    [ -z "$(find prefix ! -type l ! -perm -o=r -o -type d ! -perm -o=x)" ]
+    cmake_with 'find_package(coalesce 1.0...<2 REQUIRED)'
+    for range in '1.0...<1.1' 0.1...1.0 9...10; do
+        exits 1 'requested version range' cmake_with "find_package(coalesce $range REQUIRED)"
+    done
+}
+
+test_a_test_that_does_not_exist_fails() {
+    exits 2 "no test file has 'typo'" "$root/tests/run.sh" model typo
+    exits 2 'there is no test typo' "$root/tests/gpu.sh" typo
+}
+
 test_the_tarball_builds_knows_its_commit_and_is_not_needed_afterwards() {
     git clone -q "$root" clone
     make -C clone dist

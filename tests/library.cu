@@ -38,6 +38,10 @@ void try_in_order(Mirror<T> &in, Mirror<T> &out, size_t n) {
         StirAt{}(in.host[i], i);
     expect(in.agrees(), "for_each");
 
+    run([&] { return coalesce::for_each(in.device, n, StirBy{}, stream); });
+    thrust::for_each(thrust::seq, in.host, in.host + n, StirBy{});
+    expect(in.agrees(), "for_each leaves a defaulted parameter alone");
+
     Mirror<unsigned> column(n, 4);
     run([&] {
         return coalesce::for_each(static_cast<const T *>(in.device), n, FirstInto{column.device},
@@ -125,25 +129,76 @@ void try_large_scatter(size_t n, size_t shift) {
     try_maps<int>(in, out, n, shift ? 1000 : n, false, coalesce::reach::anywhere);
 }
 
-// The two passes at a size that the sanitizers can follow.
-void try_windows() {
-    constexpr size_t n = 10007;
-    subject = "small windows";
-    Mirror<unsigned> map(n, 0), inverse(n, 0);
-    fill_map(map, n, n, false);
+// Targets beyond n, with the output's count and without: all of them, or only one.
+template <class T>
+void try_larger_output(size_t n) {
+    subject = std::to_string(sizeof(T)) + " bytes into a larger output, n = " + std::to_string(n);
+    Mirror<T> in(n, 0);
+    Mirror<unsigned> map(n, 0);
+    for (const bool is_counted : {true, false})
+        for (const unsigned spread : {1, 2}) {
+            Mirror<T> out(2 * n, 0);
+            fill_map(map, n, n, false);
+            for (size_t i = 0; i < n; i++)
+                map.host[i] *= spread;
+            map.host[n / 3] = 2 * n - 1;
+            map.upload();
+            run_with_storage([&](void *temp, size_t &bytes) {
+                return is_counted ? coalesce::scatter(temp, bytes, in.device, map.device,
+                                                      out.device, 2 * n, n, stream)
+                                  : coalesce::scatter(temp, bytes, in.device, map.device,
+                                                      out.device, n, stream);
+            });
+            thrust::scatter(thrust::seq, in.host, in.host + n, map.host, out.host);
+            expect(out.agrees(), "scatter");
+        }
+}
+
+// Which record a repeated target gets is open, but nothing around the output or the storage
+// changes.
+template <class T>
+void try_repeats(size_t n) {
+    subject = std::to_string(sizeof(T)) + " bytes with repeats, n = " + std::to_string(n);
+    Mirror<T> in(n, 0), out(n, 0);
+    Mirror<unsigned> map(n, 0);
+    size_t bytes = 0;
+    require(coalesce::scatter(nullptr, bytes, in.device, map.device, out.device, n));
+    for (const bool fills_windows : {false, true}) {
+        Mirror<char> temp(bytes, 0);
+        for (size_t i = 0; i < n; i++)
+            map.host[i] = fills_windows ? i / 2 * 2 : n - 1 - i % 5;
+        map.upload();
+        run([&] {
+            return coalesce::scatter(temp.device, bytes, in.device, map.device, out.device, n,
+                                     stream);
+        });
+        require(cudaMemcpy(out.host, out.device, n * sizeof(T), cudaMemcpyDeviceToHost));
+        require(cudaMemcpy(temp.host, temp.device, bytes, cudaMemcpyDeviceToHost));
+        expect(out.agrees() && temp.agrees(), "the guards");
+    }
+}
+
+// Windows of 2^shift, if that is given, make two passes at a size that the sanitizers can follow.
+void try_invert(size_t n, unsigned shift = 0) {
+    subject = "n = " + std::to_string(n);
+    Mirror<int> map(n, 4);
+    Mirror<unsigned> inverse(n, 4);
+    fill_map(map, n, n + 1, false);
     run_with_storage([&](void *temp, size_t &bytes) {
         using namespace coalesce::detail;
+        if (!shift)
+            return coalesce::invert(temp, bytes, map.device, inverse.device, n, stream);
         carver storage(temp);
-        grouped<unsigned> windows(storage, n);
-        windows.shift = 6;
+        inverter two_passes(storage, n);
+        two_passes.in_two_passes = true;
+        two_passes.windows = grouped<unsigned>(storage, n);
+        two_passes.windows.shift = shift;
         COALESCE_TRY(storage.settle(bytes, n));
-        return temp
-                   ? scatter_by_windows(windows, own_index{}, map.device, inverse.device, n, stream)
-                   : cudaSuccess;
+        return temp ? two_passes(map.device, inverse.device, n, stream) : cudaSuccess;
     });
     for (unsigned i = 0; i < n; i++)
         inverse.host[map.host[i]] = i;
-    expect(inverse.agrees(), "scatter");
+    expect(inverse.agrees(), "invert");
 }
 
 template <size_t Before, size_t Count, size_t After>
@@ -218,6 +273,8 @@ void try_refusals() {
         coalesce::gather(a.device, static_cast<long long *>(nullptr), b.device, n),
         coalesce::scatter(temp.device, room, a.device, map.device, a.device, n),
         coalesce::scatter(temp.device, little, a.device, map.device, b.device, n),
+        coalesce::scatter(temp.device, room, a.device + n, map.device, a.device, n + 1, n),
+        coalesce::invert(nullptr, little, map.device, nullptr, size_t{1} << 32),
         coalesce::sort(temp.device, little, a.device, b.device, n, Key{}),
         coalesce::sort(b.device, room, a.device, b.device, n, Key{}),
         coalesce::sort(nullptr, little, a.device, b.device, size_t{1} << 32, Key{}),
@@ -298,8 +355,18 @@ int main(int argc, char **) try {
     try_tile<Packed>();
     try_tile<Record<unsigned, 16>>();
     try_refusals();
-    try_windows();
+    for (const size_t n : {size_t{0}, size_t{1}, large})
+        try_invert(n);
+    try_invert(10007, 6);
+    try_larger_output<Record<unsigned, 3>>(large);
+    try_larger_output<Record<unsigned, 250>>(17001); // beyond the cache, so the map is inverted
+    try_repeats<Record<unsigned, 250>>(17001);
     if (!small) {
+        try_invert(4'200'001);
+        try_larger_output<Record<unsigned, 2>>(4'200'001);
+        try_larger_output<Record<unsigned, 3>>(4'200'001);
+        try_repeats<Record<unsigned, 2>>(4'200'001);
+        try_repeats<Record<unsigned, 3>>(4'200'001);
         try_large_scatter<Record<unsigned, 2>>(4'200'001, 0);
         try_large_scatter<Record<unsigned, 2>>(4'200'001, 4);
         try_large_scatter<Record<unsigned char, 3>>(9'000'001, 1);

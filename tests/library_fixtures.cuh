@@ -122,6 +122,13 @@ struct StirAt {
     }
 };
 
+struct StirBy {
+    template <class T>
+    __host__ __device__ void operator()(T &record, unsigned step = 7) const {
+        record.at[0] += step;
+    }
+};
+
 template <class Out>
 struct Generate {
     __host__ __device__ Out operator()(size_t i) const {

@@ -4,6 +4,7 @@
 #include "coalesce/detail/compaction.cuh"
 #include "coalesce/detail/in_order.cuh"
 
+COALESCE_BEGIN_HIDDEN
 namespace coalesce {
 
 namespace detail {
@@ -29,7 +30,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     const Blob *records = in + own.first;
     if constexpr (shape::is_staged) {
         const tile<const Blob> staged(block_memory, records, own.count);
-        staged.load();
+        staged.load_first();
         records = &staged[0];
     }
     const selection kept = select<shape::steps>(
@@ -73,3 +74,4 @@ cudaError_t copy_if(void *temp, size_t &bytes, const T *in, T *out, size_t *coun
 }
 
 } // namespace coalesce
+COALESCE_END_HIDDEN

@@ -6,6 +6,7 @@
 #include "coalesce/detail/in_order.cuh"
 #include "coalesce/detail/launch.cuh"
 
+COALESCE_BEGIN_HIDDEN
 namespace coalesce {
 
 namespace detail {
@@ -39,8 +40,8 @@ cudaError_t for_each_index(size_t n, F f, cudaStream_t stream, geometry shape = 
 
 } // namespace detail
 
-// Calls f(record) or f(record, i) on each record. T may be const. f works on a copy, which is then
-// written back whole, so the record's address means nothing.
+// Calls f(record), or if only that compiles f(record, i), on each record. T may be const. f works
+// on a copy, which is then written back whole, so the record's address means nothing.
 //
 //   coalesce::for_each(particles, n, [=] __device__(particle &p) { p.x += p.vx * dt; });
 template <class T, class F>
@@ -97,3 +98,4 @@ cudaError_t transform(const In *in, Out *out, size_t n, F f, cudaStream_t stream
 }
 
 } // namespace coalesce
+COALESCE_END_HIDDEN

@@ -3,6 +3,7 @@
 
 #include "coalesce/for_each.cuh"
 
+COALESCE_BEGIN_HIDDEN
 namespace coalesce {
 
 namespace detail {
@@ -96,3 +97,4 @@ cudaError_t for_each_member(T *records, size_t n, Member Owner::*member, F f,
 }
 
 } // namespace coalesce
+COALESCE_END_HIDDEN

@@ -3,6 +3,7 @@
 
 #include "coalesce/detail/permute.cuh"
 
+COALESCE_BEGIN_HIDDEN
 namespace coalesce {
 
 // out[i] = in[map[i]], where `in` has `in_count` records.
@@ -33,3 +34,4 @@ cudaError_t gather(const T *in, const Index *map, T *out, size_t n, reach hint,
 }
 
 } // namespace coalesce
+COALESCE_END_HIDDEN

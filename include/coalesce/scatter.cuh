@@ -1,10 +1,11 @@
-// Writes records through a permutation.
+// Writes records through a map.
 #pragma once
 
 #include "coalesce/detail/permute.cuh"
 #include "coalesce/detail/windows.cuh"
 #include "coalesce/for_each.cuh"
 
+COALESCE_BEGIN_HIDDEN
 namespace coalesce {
 
 namespace detail {
@@ -22,11 +23,26 @@ struct item_of {
     __device__ Blob operator()(size_t i) const { return in[i]; }
 };
 
+template <class Blob, class Index>
+struct store_item {
+    const Blob *in;
+    const Index *map;
+    Blob *out;
+    __device__ void operator()(size_t i) const { out[map[i]] = in[i]; }
+};
+
 template <class Index>
 struct store_index {
     const Index *map;
-    unsigned *inverse;
-    __device__ void operator()(size_t i) const { inverse[map[i]] = static_cast<unsigned>(i); }
+    unsigned *inverse, *is_irregular;
+    size_t n;
+
+    __device__ void operator()(size_t i) const {
+        if (const auto target = static_cast<size_t>(map[i]); target < n)
+            inverse[target] = static_cast<unsigned>(i);
+        else
+            *is_irregular = 1;
+    }
 };
 
 // The storage of an inversion.
@@ -41,9 +57,30 @@ struct inverter {
     template <class Index>
     cudaError_t operator()(const Index *map, unsigned *inverse, size_t n,
                            cudaStream_t stream) const {
-        return in_two_passes ? scatter_by_windows(windows, own_index{}, map, inverse, n, stream)
-                             : for_each_index(n, store_index<Index>{map, inverse}, stream);
+        const store_index<Index> store = {map, inverse, windows.is_irregular(), n};
+        return in_two_passes
+                   ? scatter_by_windows(windows, own_index{}, map, inverse, n, store, stream)
+                   : for_each_index(n, store, stream);
     }
+};
+
+// Gathers through the inverse of a permutation, and scatters through any other map. Repeats leave
+// entries of the inverse unset, so it is kept within the input.
+template <unsigned Depth, class Blob, class Index>
+__global__ void inverted_kernel(const Blob *in, const Index *map, const unsigned *inverse,
+                                const unsigned *is_irregular, Blob *out, size_t n) {
+    const auto last = static_cast<unsigned>(n - 1);
+    if (!__ldg(is_irregular))
+        return move_block_of_rows<mapped::source, Depth>(
+            in, [&](size_t i) { return min(__ldg(inverse + i), last); }, out, n);
+    move_block_of_rows<mapped::target, Depth>(
+        in, [&](size_t i) { return __ldg(map + i); }, out, n);
+}
+
+// A literal 0 after a count is a stream, so a second count must be the worse match for it.
+struct second_count {
+    size_t value;
+    second_count(size_t count) : value(count) {}
 };
 
 } // namespace detail
@@ -62,26 +99,31 @@ cudaError_t invert(void *temp, size_t &bytes, const Index *map, unsigned *invers
     return temp && n > 0 ? run(map, inverse, n, stream) : cudaSuccess;
 }
 
-// out[map[i]] = in[i], where the map is a permutation of 0..n-1. A first call with temp = nullptr
-// only sets `bytes`.
+// out[map[i]] = in[i], where `out` has `out_count` records and the map has no repeats. A first call
+// with temp = nullptr only sets `bytes`.
 //
 //   size_t bytes;
-//   coalesce::scatter(nullptr, bytes, particles, slots, binned, n);
+//   coalesce::scatter(nullptr, bytes, particles, slots, bins, slot_count, n);
 //   cudaMalloc(&temp, bytes);
-//   coalesce::scatter(temp, bytes, particles, slots, binned, n);
+//   coalesce::scatter(temp, bytes, particles, slots, bins, slot_count, n);
 template <class T, class Index>
-cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T *out, size_t n,
-                    reach hint, cudaStream_t stream = nullptr) {
+cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T *out,
+                    size_t out_count, size_t n, reach hint, cudaStream_t stream = nullptr) {
     using namespace detail;
     carver storage(temp);
     const auto settle_then = [&](auto work) {
-        COALESCE_TRY(storage.settle(bytes, n, range_of(in, n), range_of(map, n), range_of(out, n)));
+        COALESCE_TRY(
+            storage.settle(bytes, n, range_of(in, n), range_of(map, n), range_of(out, out_count)));
         return temp && n > 0 ? work() : cudaSuccess;
     };
+    // More passes pay where they make sectors whole that one pass would write in parts.
     const bool stores_whole_sectors = sizeof(T) % SECTOR_BYTES == 0;
-    if (stores_whole_sectors || hint == reach::nearby || n <= cached_output_bytes / sizeof(T) ||
-        n > UINT_MAX)
-        return settle_then([&] { return permute<mapped::target>(in, map, out, n, hint, stream); });
+    if (stores_whole_sectors || out_count != n || hint == reach::nearby ||
+        n <= cached_output_bytes / sizeof(T) || n > UINT_MAX)
+        return settle_then([&] {
+            return permute<mapped::target>(in, map, out, n, out_count < n ? reach::anywhere : hint,
+                                           stream);
+        });
 
     if constexpr (sizeof(T) <= sizeof(size_t)) { // no wider than an index and its target
         const grouped<blob<sizeof(T), widest_access(sizeof(T))>> widest(storage, n);
@@ -90,23 +132,47 @@ cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T 
                 using Blob = std::remove_pointer_t<decltype(to)>;
                 carver again(temp); // either kind of blob takes the same room
                 return scatter_by_windows(grouped<Blob>(again, n), item_of<Blob>{from}, map, to, n,
-                                          stream);
+                                          store_item<Blob, Index>{from, map, to}, stream);
             });
         });
     } else {
         const inverter run(storage, n);
         unsigned *const inverse = storage.take<unsigned>(n);
         return settle_then([&] {
+            unsigned *const is_irregular = run.windows.is_irregular();
+            if (!run.in_two_passes)
+                COALESCE_TRY(cudaMemsetAsync(is_irregular, 0, sizeof *is_irregular, stream));
             COALESCE_TRY(run(map, inverse, n, stream));
-            return permute<mapped::source>(in, inverse, out, n, hint, stream);
+            return as_blobs(in, out, [&](auto *from, auto *to) {
+                using Blob = std::remove_pointer_t<decltype(to)>;
+                constexpr unsigned depth = rows_depth<mapped::source, Blob>;
+                return launch(inverted_kernel<depth, Blob, Index>,
+                              {BLOCK_THREADS, BLOCK_THREADS * depth, 0, 0}, n * Blob::count, stream,
+                              from, map, inverse, is_irregular, to, n);
+            });
         });
     }
 }
 
 template <class T, class Index>
+cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T *out,
+                    size_t out_count, detail::second_count n, cudaStream_t stream = nullptr) {
+    return coalesce::scatter(temp, bytes, in, map, out, out_count, n.value, reach::anywhere,
+                             stream);
+}
+
+// The same for a permutation of 0..n-1. Larger targets are right too, but take longer.
+template <class T, class Index>
+cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T *out, size_t n,
+                    reach hint, cudaStream_t stream = nullptr) {
+    return coalesce::scatter(temp, bytes, in, map, out, n, n, hint, stream);
+}
+
+template <class T, class Index>
 cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T *out, size_t n,
                     cudaStream_t stream = nullptr) {
-    return coalesce::scatter(temp, bytes, in, map, out, n, reach::anywhere, stream);
+    return coalesce::scatter(temp, bytes, in, map, out, n, n, reach::anywhere, stream);
 }
 
 } // namespace coalesce
+COALESCE_END_HIDDEN

@@ -1,11 +1,14 @@
 // Sorts records by a key. Only (key, index) goes through the passes, and each record moves once.
 #pragma once
 
+#if __cplusplus >= 201703L // or CUB would bury our one line of error
 #include <cub/device/device_radix_sort.cuh>
+#endif
 
 #include "coalesce/detail/permute.cuh"
 #include "coalesce/for_each.cuh"
 
+COALESCE_BEGIN_HIDDEN
 namespace coalesce {
 
 namespace detail {
@@ -91,3 +94,4 @@ cudaError_t sort(void *temp, size_t &bytes, const T *in, T *out, size_t n, KeyOf
 }
 
 } // namespace coalesce
+COALESCE_END_HIDDEN

@@ -50,7 +50,13 @@ class tile {
           bytes(count * sizeof(T)) {}
 
     COALESCE_DEVICE void load() const {
+        detail::fence_bulk_copies();
         __syncthreads(); // the memory may still hold a tile that is being read
+        load_first();
+    }
+
+    // The same, if no thread of this block has yet used the memory or written these records.
+    COALESCE_DEVICE void load_first() const {
         const detail::ragged_span span(shared, global, bytes);
         span.copy_edges();
         detail::copy_spans_in(span.body, span);

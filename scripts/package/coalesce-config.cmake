@@ -3,6 +3,6 @@ if(NOT TARGET coalesce::coalesce)
     add_library(coalesce::coalesce INTERFACE IMPORTED)
     set_target_properties(coalesce::coalesce PROPERTIES
         INTERFACE_INCLUDE_DIRECTORIES "${_coalesce_headers}"
-        INTERFACE_COMPILE_FEATURES cuda_std_17)
+        INTERFACE_COMPILE_FEATURES "cxx_std_17;$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>")
     unset(_coalesce_headers)
 endif()

@@ -1,9 +1,23 @@
 // What all the kernels share. It needs no standard header, so NVRTC can compile it.
 #pragma once
 
+#if __cplusplus < 201703L
+#error "Coalesce needs C++17: pass -std=c++17 or later"
+#endif
+
 #include "coalesce/detail/tuning.h"
 
 #define COALESCE_DEVICE __device__ __forceinline__
+
+// Each shared object can have a CUDA runtime of its own, which knows only that object's kernels.
+// So no kernel, and no function that launches one, may be shared between them by the linker.
+#ifdef __CUDACC_RTC__
+#define COALESCE_BEGIN_HIDDEN
+#define COALESCE_END_HIDDEN
+#else
+#define COALESCE_BEGIN_HIDDEN _Pragma("GCC visibility push(hidden)")
+#define COALESCE_END_HIDDEN _Pragma("GCC visibility pop")
+#endif
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
 #error "Coalesce needs a newer GPU than the compiler's default: pass -arch=sm_75 or later"
@@ -88,15 +102,15 @@ COALESCE_DEVICE share block_share(size_t n, unsigned records) {
     return {first, n - first < records ? static_cast<unsigned>(n - first) : records};
 }
 
-// f(record, i) if f takes that, or else f(record).
+// f(record) if that compiles, so that a defaulted parameter keeps its default; else f(record, i).
 template <class F, class Record>
-COALESCE_DEVICE auto call(F &f, Record &record, size_t i, int) -> decltype(void(f(record, i))) {
-    f(record, i);
+COALESCE_DEVICE auto call(F &f, Record &record, size_t, int) -> decltype(void(f(record))) {
+    f(record);
 }
 
 template <class F, class Record>
-COALESCE_DEVICE void call(F &f, Record &record, size_t, long) {
-    f(record);
+COALESCE_DEVICE void call(F &f, Record &record, size_t i, long) {
+    f(record, i);
 }
 
 } // namespace coalesce::detail

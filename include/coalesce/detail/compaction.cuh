@@ -7,6 +7,7 @@
 
 #include "coalesce/detail/launch.cuh"
 
+COALESCE_BEGIN_HIDDEN
 namespace coalesce::detail {
 
 // A count under two flags, in one word so that it needs no fence. Zero before the launch.
@@ -89,3 +90,4 @@ COALESCE_DEVICE selection select(unsigned count, Keep keep, progress *blocks, si
 }
 
 } // namespace coalesce::detail
+COALESCE_END_HIDDEN

@@ -4,6 +4,7 @@
 
 #include "coalesce/tile.cuh"
 
+COALESCE_BEGIN_HIDDEN
 namespace coalesce::detail {
 
 // A larger record is a long burst by itself.
@@ -29,7 +30,7 @@ COALESCE_DEVICE void visit_tile(T *records, size_t n, F &f) {
     constexpr geometry shape = struct_geometry(sizeof(T));
     const share own = block_share(n, shape.records);
     const tile<T> staged(block_memory, records + own.first, own.count);
-    staged.load();
+    staged.load_first();
     for_own_records<shape.threads, shape.records>(own.count, [&](unsigned k) {
         if constexpr (OnCopies) {
             T record = staged.get(k);
@@ -66,7 +67,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     const share own = block_share(n, shape.records);
     const tile<const In> source(block_memory, in + own.first, own.count);
     const tile<Out> target(block_memory + shapes::in_bytes, out + own.first, own.count);
-    source.load();
+    source.load_first();
     for_own_records<shape.threads, shape.records>(own.count, [&](unsigned k) {
         if constexpr (tile<const In>::copies_faster) {
             const In record = source.get(k);
@@ -96,3 +97,4 @@ __global__ void index_kernel(size_t n, F f) {
 }
 
 } // namespace coalesce::detail
+COALESCE_END_HIDDEN

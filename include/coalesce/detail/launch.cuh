@@ -18,6 +18,7 @@
             return status;                                                                         \
     } while (false)
 
+COALESCE_BEGIN_HIDDEN
 namespace coalesce::detail {
 
 struct range {
@@ -137,3 +138,4 @@ cudaError_t as_blobs(const T *in, T *out, Body body) {
 }
 
 } // namespace coalesce::detail
+COALESCE_END_HIDDEN

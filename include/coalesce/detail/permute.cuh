@@ -12,7 +12,10 @@ enum class reach {
     nearby, // an index mostly stays within its own aligned window of 256 records
 };
 
-namespace detail {
+} // namespace coalesce
+
+COALESCE_BEGIN_HIDDEN
+namespace coalesce::detail {
 
 enum class mapped { source, target };
 
@@ -50,14 +53,14 @@ COALESCE_DEVICE void move_items(size_t count, Place place, Load load, Store stor
 
 // Neighbouring lanes take neighbouring chunks of one struct, so a request covers a few whole
 // structs on the random side and contiguous bytes on the other.
-template <mapped Side, unsigned Depth, class Blob, class Index>
-__global__ void rows_kernel(const Blob *in, const Index *map, Blob *out, size_t n) {
+template <mapped Side, unsigned Depth, class Blob, class Map>
+COALESCE_DEVICE void move_block_of_rows(const Blob *in, Map map, Blob *out, size_t n) {
     using chunk = typename Blob::chunk;
     constexpr unsigned chunks = Blob::count;
     const size_t start = blockIdx.x * size_t{BLOCK_THREADS * Depth};
     const auto place = [&](unsigned item) {
         const unsigned nearby = static_cast<unsigned>(start % chunks) + item;
-        const auto other = static_cast<size_t>(__ldg(map + start / chunks + nearby / chunks));
+        const auto other = static_cast<size_t>(map(start / chunks + nearby / chunks));
         return transfer_of<Side>(start + item, other * chunks + nearby % chunks);
     };
     move_items<Depth>(
@@ -65,6 +68,18 @@ __global__ void rows_kernel(const Blob *in, const Index *map, Blob *out, size_t 
         [&](size_t from) { return __ldg(reinterpret_cast<const chunk *>(in) + from); },
         [&](size_t to, chunk value) { reinterpret_cast<chunk *>(out)[to] = value; });
 }
+
+template <mapped Side, unsigned Depth, class Blob, class Index>
+__global__ void rows_kernel(const Blob *in, const Index *map, Blob *out, size_t n) {
+    move_block_of_rows<Side, Depth>(
+        in, [&](size_t i) { return __ldg(map + i); }, out, n);
+}
+
+// A gather wants 24 to 32 bytes in flight a thread. A scatter's stores wait for nothing.
+template <mapped Side, class Blob, unsigned Size = sizeof(typename Blob::chunk)>
+constexpr unsigned rows_depth = Side == mapped::target || Blob::count == 1 ? 1
+                                : Size <= 4                                ? 6
+                                                                           : 32 / Size;
 
 constexpr unsigned nearby_records = 256, widest_nearby_bytes = 128;
 
@@ -91,7 +106,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     }
     const tile<const Blob> source(block_memory, in + own.first, own.count);
     const tile<Blob> target(block_memory, out + own.first, own.count);
-    source.load();
+    source.load_first();
 
     bool inside = true;
     Blob records[steps];
@@ -118,17 +133,13 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
 
 template <mapped Side, class Blob, class Index>
 cudaError_t move_rows(const Blob *in, const Index *map, Blob *out, size_t n, cudaStream_t stream) {
-    // A gather wants 24 to 32 bytes in flight a thread. A scatter's stores wait for nothing.
-    constexpr unsigned size = sizeof(typename Blob::chunk);
-    constexpr unsigned depth = Side == mapped::target || Blob::count == 1 ? 1
-                               : size <= 4                                ? 6
-                                                                          : 32 / size;
+    constexpr unsigned depth = rows_depth<Side, Blob>;
     return launch(rows_kernel<Side, depth, Blob, Index>,
                   {BLOCK_THREADS, BLOCK_THREADS * depth, 0, 0}, n * Blob::count, stream, in, map,
                   out, n);
 }
 
-// One pass. With reach::nearby, `in` has at least n records.
+// One pass. With reach::nearby, both arrays have at least n records.
 template <mapped Side, class T, class Index>
 cudaError_t permute(const T *in, const Index *map, T *out, size_t n, reach hint,
                     cudaStream_t stream) {
@@ -143,6 +154,5 @@ cudaError_t permute(const T *in, const Index *map, T *out, size_t n, reach hint,
     });
 }
 
-} // namespace detail
-
-} // namespace coalesce
+} // namespace coalesce::detail
+COALESCE_END_HIDDEN

@@ -15,6 +15,11 @@ COALESCE_DEVICE unsigned shared_address(const void *pointer) {
 
 #if __CUDA_ARCH__ >= 900
 
+// Orders this thread's ordinary accesses before later bulk copies, which are in another proxy.
+COALESCE_DEVICE void fence_bulk_copies() {
+    asm volatile("fence.proxy.async;" ::: "memory");
+}
+
 COALESCE_DEVICE void start_bulk_load(void *to, const void *from, unsigned bytes, unsigned barrier) {
 // On sm_120 a load into shared::cluster becomes a call into the driver.
 // Older toolkits have no other.
@@ -79,6 +84,7 @@ COALESCE_DEVICE void copy_spans_out(Spans spans) {
 
 #else
 
+COALESCE_DEVICE void fence_bulk_copies() {}
 COALESCE_DEVICE void prefetch_span(const void *, unsigned) {}
 
 template <bool IntoShared>

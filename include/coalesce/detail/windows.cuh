@@ -2,11 +2,13 @@
 //
 // A random store of part of a sector makes L2 read the rest from DRAM first. So the first pass
 // groups (target, value) by the target's window, and the second stores a window at a time: L2 holds
-// it until its sectors are whole. The map is a permutation, so each window's size is known.
+// it until its sectors are whole. That relies on a permutation, which fills each window exactly.
+// The first pass notices a map that does not, and the second then stores through the map itself.
 #pragma once
 
 #include "coalesce/detail/launch.cuh"
 
+COALESCE_BEGIN_HIDDEN
 namespace coalesce::detail {
 
 constexpr unsigned most_windows = BLOCK_THREADS, window_bytes = 2 << 20;
@@ -14,17 +16,20 @@ constexpr unsigned grouped_a_thread = 12, grouped_a_block = BLOCK_THREADS * grou
 
 template <class Value>
 struct grouped {
-    unsigned *filled; // of each window
+    unsigned *filled; // of each window, and after them the flag of is_irregular
     unsigned *targets;
     Value *values;
     unsigned shift; // from a target to its window
 
     grouped(carver &storage, size_t n)
-        : filled(storage.take<unsigned>(most_windows)), targets(storage.take<unsigned>(n)),
+        : filled(storage.take<unsigned>(most_windows + 1)), targets(storage.take<unsigned>(n)),
           values(storage.take<Value>(n)), shift(0) {
         while ((sizeof(Value) << shift) < window_bytes || (n - 1) >> shift >= most_windows)
             shift++;
     }
+
+    // Set if the map has a target of n or more, or too many in one window.
+    __host__ __device__ unsigned *is_irregular() const { return filled + most_windows; }
 };
 
 // The sum of the earlier threads' counts.
@@ -61,9 +66,12 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
                 body(step, k);
     };
 
+    bool is_irregular = false;
     starts[threadIdx.x] = 0;
     for_own([&](unsigned step, unsigned k) {
-        target[step] = static_cast<unsigned>(__ldg(map + own.first + k));
+        const auto given = static_cast<size_t>(__ldg(map + own.first + k));
+        is_irregular |= given >= n;
+        target[step] = given < n ? static_cast<unsigned>(given) : 0;
         value[step] = source(own.first + k);
     });
     __syncthreads();
@@ -81,8 +89,14 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
         targets[slot] = target[step];
         values[slot] = value[step];
     });
+    if (count)
+        is_irregular |=
+            earlier_blocks + count > min(size_t{1} << out.shift, n - (window << out.shift));
     leads[window] = (window << out.shift) + earlier_blocks - start;
-    __syncthreads();
+    if (__syncthreads_or(is_irregular)) {
+        *out.is_irregular() = 1;
+        return;
+    }
     for_own([&](unsigned, unsigned slot) {
         const unsigned at = leads[targets[slot] >> out.shift] + slot;
         out.targets[at] = targets[slot];
@@ -91,20 +105,25 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
 }
 
 // A warp reads contiguous bytes, and writes 32 places in one window.
-template <class Value>
-__global__ void place_kernel(grouped<Value> in, size_t n, Value *out) {
-    if (const size_t i = blockIdx.x * size_t{BLOCK_THREADS} + threadIdx.x; i < n)
+template <class Value, class Direct>
+__global__ void place_kernel(grouped<Value> in, size_t n, Value *out, Direct store_directly) {
+    const size_t i = blockIdx.x * size_t{BLOCK_THREADS} + threadIdx.x;
+    if (i < n && __ldg(in.is_irregular()))
+        store_directly(i);
+    else if (i < n)
         out[__ldcs(in.targets + i)] = in.values[i];
 }
 
-// out[map[i]] = source(i), for n up to 2^32.
-template <class Value, class Index, class Source>
+// out[map[i]] = source(i) for n below 2^32, which is also what store_directly(i) does.
+template <class Value, class Index, class Source, class Direct>
 cudaError_t scatter_by_windows(const grouped<Value> &storage, Source source, const Index *map,
-                               Value *out, size_t n, cudaStream_t stream) {
-    COALESCE_TRY(cudaMemsetAsync(storage.filled, 0, most_windows * sizeof(unsigned), stream));
+                               Value *out, size_t n, Direct store_directly, cudaStream_t stream) {
+    COALESCE_TRY(cudaMemsetAsync(storage.filled, 0, (most_windows + 1) * sizeof(unsigned), stream));
     COALESCE_TRY(launch(group_kernel<Value, Index, Source>, {BLOCK_THREADS, grouped_a_block, 0, 0},
                         n, stream, source, map, n, storage));
-    return launch(place_kernel<Value>, a_thread_each, n, stream, storage, n, out);
+    return launch(place_kernel<Value, Direct>, a_thread_each, n, stream, storage, n, out,
+                  store_directly);
 }
 
 } // namespace coalesce::detail
+COALESCE_END_HIDDEN
