@@ -92,7 +92,7 @@ test_without_a_gpu_it_predicts_and_gives_no_times() {
     skip_with_driver
     exits 0 'a prediction, not a measurement' advise_in_c "$root/examples/beam_particle.h" --struct beam_particle \
         --kernel 'drift:read=x,y,t,px,py,pt;write=x,y,t' --emit emitted.h
-    not grep -E '[0-9] (ms|µs)' said
+    lacks -E '[0-9] (ms|µs)' said
     grep -Eq '^soa +72 B' said
     [ -s emitted.h ]
 }

@@ -10,7 +10,8 @@ test_any_size_is_verified_and_timed() {
     exits 0 '21 ok, 0 skipped, 0 failed' bench --n 1,1000,100003 -o run.csv
     grep -q 'need a GPU.*stride.*comparator' said
     [ "$(column api run.csv | sort -u | xargs)" = "openmp thrust" ]
-    not grep -v '^CPU' <(column device run.csv)
+    column device run.csv >devices
+    lacks -v '^CPU' devices
     [ "$(column samples run.csv | sort -n | sed -n 1p)" -ge 6 ]
 }
 
@@ -110,8 +111,9 @@ test_json_has_every_sample_under_one_name() {
 }
 
 test_it_needs_neither_nvml_nor_counters() {
-    not grep -i -e nvidia-ml -e cupti <(ldd "$bin/coalesce-bench")
-    not grep -qa -e nvmlInit -e cuptiSubscribe "$bin/coalesce-bench"
+    ldd "$bin/coalesce-bench" >libraries
+    lacks -i -e nvidia-ml -e cupti libraries
+    lacks -qa -e nvmlInit -e cuptiSubscribe "$bin/coalesce-bench"
 }
 
 test_lists_help_and_version() {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What was written against release 1.0.0, or by it, still works. Add to this file; never loosen it.
+# What was written against a release, or by it, still works. Add to this file; never loosen it.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -44,6 +44,41 @@ test_a_program_against_its_emitted_header_builds_and_runs() {
     compile_cuda -std=c++11 -Werror all-warnings -I. "$root/tests/data/released/splats.cu" -o as_cuda
     ./as_c
     ./as_cuda
+}
+
+frozen=$root/tests/data/released
+
+test_the_results_of_1_1_open_whole() {
+    xz -dc "$frozen/h200-1.1.csv.xz" >old.csv
+    exits 0 '1848 ok' coalesce-report summary old.csv
+    coalesce-bench --device cpu rotate --n 1024 -o new.csv
+    [[ $(head -n 1 new.csv | tr -d '\r'), == "$(head -n 1 old.csv | tr -d '\r')",* ]]
+    coalesce-report table old.csv --experiment width --sweep --format markdown
+    coalesce-report compare old.csv old.csv --require-all
+    coalesce-bench --list >listed
+    paste -d/ <(column experiment old.csv) <(column variant old.csv) | sort -u |
+        while read -r variant; do grep -q " $variant " listed; done
+}
+
+test_a_program_on_the_library_of_1_1() {
+    compile_cuda -std=c++17 --extended-lambda -I"$root/include" "$frozen/library-1.1.cu" -o library
+    ./library
+}
+
+test_a_program_on_the_pointer_of_1_1() {
+    build_released_pointer
+    ./pointer
+}
+
+test_the_tracers_flags_and_its_file_of_1_1() {
+    replay_the_recording
+    echo '[{"directory": ".", "file": "molecule.h", "command": "cc -c molecule.h"}]' >commands.json
+    coalesce-trace -o new.csv --force --header molecule.h --struct molecule -I . -D UNUSED --compile-commands commands.json \
+        --filter . -- replay
+    [[ $(head -n 1 new.csv | tr -d '\r'), == "$(head -n 1 "$frozen/trace-1.1.csv" | tr -d '\r')",* ]]
+    exits 0 'molecule: 48 bytes' advise_in_c molecule.h --struct molecule --trace "$frozen/trace-1.1.csv"
+    exits 1 '' coalesce-trace -- true
+    exits 2 '' coalesce-trace
 }
 
 run_tests "$*"

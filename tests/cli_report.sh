@@ -22,14 +22,15 @@ test_summary_is_what_the_benchmark_printed() {
 fits_a_screen() {
     [ "$(wc -l <said)" -le 50 ]
     [ "$(LC_ALL=C.UTF-8 wc -L <said)" -le 100 ]
-    not grep -wFf <(for file in "$@"; do column variant "$file"; done | grep -e - | sort -u) said
+    for file in "$@"; do column variant "$file"; done | grep -e - | sort -u >codes
+    lacks -wFf codes said
 }
 
 test_the_reference_files_open_whole_and_fit_a_screen() {
     for file in "$h100" "$h200"; do
         exits 0 "$(($(wc -l <"$file") - 1)) ok, 0 skipped, 0 failed" report summary "$file"
         fits_a_screen "$file"
-        not grep 'no room' said
+        lacks 'no room' said
         grep -q 'updates one field of a 64-byte struct  *SoA, ' said
     done
 }
@@ -57,7 +58,8 @@ sensible() {
     report html "$1" -o page.html
     grep -qF -- "$3" page.html
     grep -q '<img' page.html
-    not grep -wiE 'nan|inf|null' said <(sed 's/src="[^"]*"//' page.html)
+    sed 's/src="[^"]*"//' page.html >page.txt
+    lacks -wiE 'nan|inf|null' said page.txt
 }
 
 test_every_kind_of_file_has_a_sensible_screen_and_page() {
@@ -103,7 +105,7 @@ test_every_sentence_and_title_turns_with_the_times() {
     # The model favours SoA here, so it explains SoA's wins and none of its losses.
     grep -q 'by the model, AoS' <(report summary --all before.csv | grep -A 1 'soa-plain vs aos-plain .* faster')
     report summary --all after.csv | grep -A 1 'soa-plain vs aos-plain .* slower' >losses
-    not grep 'by the model' losses
+    lacks 'by the model' losses
 }
 
 test_a_subset_joins_and_the_rest_is_counted() {
@@ -144,7 +146,7 @@ test_every_experiment_has_figures_that_can_be_drawn_again() {
         (cd plots && gnuplot $figure.gp)
         grep -q H200 plots/$figure.svg
     done
-    not grep 'no two times' plots/*.gp
+    lacks 'no two times' plots/*.gp
     grep -v '^#' "$root/tests/data/figures-1.0.txt" | while read -r figure; do [ -s "plots/$figure.svg" ]; done
     awk '/^first_/ { first = $3 } /^last_/ && $3 - first >= 6 { exit 1 }' plots/*.gp
 }
@@ -161,7 +163,7 @@ test_a_case_without_a_time_leaves_a_marked_gap() {
     done
     grep -q '>failed<' failed/map.svg
     report plot whole.csv -o whole
-    not grep 'a case that failed' whole/width-record.svg
+    lacks 'a case that failed' whole/width-record.svg
 }
 
 test_a_plot_takes_the_size_at_which_every_width_fitted() {
@@ -199,16 +201,17 @@ test_names_stay_text() {
     report plot '<touch pwned.csv' '<touch pwned.csv' -o '<`touch pwned`'
     report html '<touch pwned.csv' -o page.html
     [ -z "$(find . -name 'pwned*')" ]
-    not grep -e '<script>' -e '<b>' page.html ./*/*.svg
+    lacks -e '<script>' -e '<b>' page.html ./*/*.svg
     grep -qF '&#60;script&#62;alert(1)' page.html
-    not grep -F '<script>' <(report compare '<touch pwned.csv' '<touch pwned.csv' --format markdown)
+    report compare '<touch pwned.csv' '<touch pwned.csv' --format markdown >compared.md
+    lacks -F '<script>' compared.md
 }
 
 test_the_page_is_self_contained_and_in_order() {
     exits 0 'Page:' report html "$h100" "$h200" -o deep/page.html
     [ "$(wc -c <deep/page.html)" -lt 2000000 ]
     [ "$(grep -o '<h2 id=[a-z]*' deep/page.html | cut -d= -f2 | xargs)" = "map warp gpus experiments provenance" ]
-    not grep -oE '<(img|link|script)[^>]* (src|href)="?[^"d]' deep/page.html
+    lacks -oE '<(img|link|script)[^>]* (src|href)="?[^"d]' deep/page.html
 }
 
 test_bad_usage_names_the_cause() {

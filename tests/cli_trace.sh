@@ -10,22 +10,8 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-tar xf "$root/tests/data/recording.tar.xz"
-mkdir stand-in
-cat >stand-in/replay <<END
-#!/bin/sh
-if [ -e "\$COALESCE_TRACE_FOLDER/plan" ]; then
-    cp '$PWD'/recording/accesses-* "\$COALESCE_TRACE_FOLDER"
-else
-    cp '$PWD'/recording/times-* "\$COALESCE_TRACE_FOLDER/times-\$\$"
-fi
-END
-chmod +x stand-in/replay
-PATH=$PWD/stand-in:$PATH
-echo 'struct molecule { float position[3], velocity[3], mass; int hits; float unused[4]; };' >molecule.h
+replay_the_recording
 molecule=("$PWD/molecule.h" --struct molecule)
-export NVCC=false # which leaves these C headers to the C compiler
-exec </dev/null
 
 test_each_size_byte_and_order_is_right() {
     exits 0 'is worth work' coalesce-trace -o trace.csv -- replay

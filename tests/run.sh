@@ -2,9 +2,13 @@
 # run.sh [NAME...]: every test that needs no GPU, or those whose file has a NAME in it.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit 1
+sources=(tests/cli_*.sh tests/test_*.c tests/planted.c)
+for name in "$@"; do
+    [[ ${sources[*]} == *"$name"* ]] || { echo "no test file has '$name' in its name: ${sources[*]}" >&2 && exit 2; }
+done
 # Several run at once, and each one's output comes in one piece.
 # shellcheck disable=SC2016 # for the inner shell
-for source in tests/cli_*.sh tests/test_*.c tests/planted.c; do
+for source in "${sources[@]}"; do
     [ $# = 0 ] || grep -qFf <(printf '%s\n' "$@") <<<"$source" || continue
     case $source in
     *.c) echo "${BUILD:-build}/${source%.c}" ;;
