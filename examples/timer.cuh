@@ -27,27 +27,34 @@ static __global__ void evict_cache(uint4 *zeros) {
         value.x = 0;
 }
 
-// The median of 11 runs, each with a cold cache.
-template <class Work>
-float median_ms(Work work) {
+// The median of 11 runs, or of 3 if they are slow, each after prepare() and with a cold cache.
+template <class Work, class Prepare>
+float median_ms(Work work, Prepare prepare) {
     constexpr unsigned blocks = 1 << 16, threads = 256;
+    constexpr float slow_ms = 5;
     static uint4 *const zeros = device_array<uint4>(size_t{blocks} * threads);
     check(cudaMemset(zeros, 0, sizeof(uint4) * blocks * threads));
     cudaEvent_t start, stop;
     check(cudaEventCreate(&start));
     check(cudaEventCreate(&stop));
-    std::vector<float> times(11);
-    for (float &ms : times) {
+    std::vector<float> times;
+    while (times.size() < 3 || (times.size() < 11 && times[2] < slow_ms)) {
+        prepare();
         evict_cache<<<blocks, threads>>>(zeros);
         check(cudaEventRecord(start));
         work();
         check(cudaEventRecord(stop));
         check(cudaEventSynchronize(stop));
         check(cudaGetLastError());
-        check(cudaEventElapsedTime(&ms, start, stop));
+        check(cudaEventElapsedTime(&times.emplace_back(), start, stop));
     }
     check(cudaEventDestroy(start));
     check(cudaEventDestroy(stop));
     std::sort(times.begin(), times.end());
     return times[times.size() / 2];
+}
+
+template <class Work>
+float median_ms(Work work) {
+    return median_ms(work, [] {});
 }
