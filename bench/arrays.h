@@ -3,11 +3,11 @@
 #ifndef COALESCE_BENCH_ARRAYS_H
 #define COALESCE_BENCH_ARRAYS_H
 
-#include "base/text.h"
 #include "bench/experiments.h"
 #include "harness/prediction.h"
 #include "kernels/verify/verify.h"
-#include "layout/sweep.h"
+#include "lib/base/text.h"
+#include "lib/model/record_spec.h"
 
 /* The records that the trial's variant and series describe. */
 struct sweep sweep_of(const struct trial *trial);

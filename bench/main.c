@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "base/files.h"
-#include "base/grid.h"
-#include "base/program.h"
 #include "bench/experiments.h"
 #include "bench/options.h"
 #include "harness/naming.h"
-#include "table/answers.h"
+#include "lib/analysis/prose/first_screen.h"
+#include "lib/base/files.h"
+#include "lib/base/grid.h"
+#include "lib/base/program.h"
 
 #define X(name) &name##_experiment,
 static const struct experiment *const experiments[] = {EXPERIMENTS(X)};

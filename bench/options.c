@@ -4,9 +4,9 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "base/program.h"
-#include "base/text.h"
 #include "harness/sizes.h"
+#include "lib/base/program.h"
+#include "lib/base/text.h"
 
 static const char usage[] =
     "Usage: coalesce-bench [EXPERIMENT...] [OPTION...]\n"

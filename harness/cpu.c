@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/files.h"
 #include "harness/device.h"
+#include "lib/base/files.h"
 
 /* A server's cache of hundreds of MiB serves all its cores; flushing it whole would take most of
  * the run. */

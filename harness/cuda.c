@@ -2,10 +2,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/text.h"
 #include "harness/device.h"
 #include "harness/page_cache.h"
 #include "kernels/instruments.h"
+#include "lib/base/text.h"
 
 static struct {
     cudaEvent_t start, stop;

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "kernels/face.h"
-#include "table/row.h"
+#include "kernels/c_api.h"
+#include "lib/csv/row.h"
 
 /* Something to time. */
 struct work {

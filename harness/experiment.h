@@ -2,9 +2,9 @@
 #ifndef COALESCE_HARNESS_EXPERIMENT_H
 #define COALESCE_HARNESS_EXPERIMENT_H
 
-#include "kernels/face.h"
-#include "layout/layout.h"
-#include "table/row.h"
+#include "kernels/c_api.h"
+#include "lib/csv/row.h"
+#include "lib/model/layout.h"
 
 enum api { API_CUDA, API_THRUST, API_CUB };
 enum tuning { PLAIN, TUNED, LIBRARY };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "harness/sampler.h"
-#include "table/phrases.h"
+#include "lib/analysis/prose/number_format.h"
 
 volatile sig_atomic_t stop_requested;
 

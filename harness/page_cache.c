@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/files.h"
+#include "lib/base/files.h"
 
 static size_t bytes_named(int node, const char *name) {
     const struct phrase value =

@@ -3,7 +3,7 @@
 #define COALESCE_HARNESS_PREDICTION_H
 
 #include "harness/experiment.h"
-#include "layout/model.h"
+#include "lib/model/model.h"
 
 /* Both set the useful bytes and the working set, and for a plain variant the model's columns. */
 void predict_update(struct trial *trial, const struct pass *pass);

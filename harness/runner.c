@@ -5,14 +5,14 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/cleanup.h"
-#include "base/files.h"
-#include "base/program.h"
 #include "harness/measure.h"
 #include "harness/sampler.h"
 #include "kernels/instruments.h"
-#include "table/phrases.h"
-#include "table/writer.h"
+#include "lib/analysis/prose/number_format.h"
+#include "lib/base/cleanup.h"
+#include "lib/base/files.h"
+#include "lib/base/program.h"
+#include "lib/csv/writer.h"
 
 bool any_failed(const struct run *run) {
     for (size_t i = 0; i < run->count; i++)

@@ -2,9 +2,9 @@
 #ifndef COALESCE_HARNESS_RUNNER_H
 #define COALESCE_HARNESS_RUNNER_H
 
-#include "base/output.h"
 #include "harness/device.h"
 #include "harness/plan.h"
+#include "lib/base/output.h"
 
 struct run_options {
     struct claim csv, json; /* either may have no path */

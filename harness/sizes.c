@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "lib/base/text.h"
 
 static size_t scale_of(const char *suffix) {
     if (same(suffix, ""))

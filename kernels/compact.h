@@ -3,7 +3,7 @@
 #define COALESCE_KERNELS_COMPACT_H
 
 #include "kernels/block_cache.h"
-#include "layout/layout.h"
+#include "lib/model/layout.h"
 
 enum { FILTERED_WORDS = 16 };
 

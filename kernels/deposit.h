@@ -5,8 +5,8 @@
 #ifndef COALESCE_KERNELS_DEPOSIT_H
 #define COALESCE_KERNELS_DEPOSIT_H
 
-#include "kernels/face.h"
-#include "layout/layout.h"
+#include "kernels/c_api.h"
+#include "lib/model/layout.h"
 
 struct deposit_job {
     enum layout_kind layout;

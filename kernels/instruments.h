@@ -2,7 +2,7 @@
 #ifndef COALESCE_KERNELS_INSTRUMENTS_H
 #define COALESCE_KERNELS_INSTRUMENTS_H
 
-#include "kernels/face.h"
+#include "kernels/c_api.h"
 
 KERNEL_FACE launch_nothing(void);
 

@@ -1,7 +1,7 @@
 #include "kernels/intensity.h"
 
 #include "coalesce/for_each.cuh"
-#include "kernels/records/sweep_table.cuh"
+#include "kernels/records/spec_table.cuh"
 #include "kernels/words.cuh"
 
 namespace {

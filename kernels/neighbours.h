@@ -3,8 +3,8 @@
 #ifndef COALESCE_KERNELS_NEIGHBOURS_H
 #define COALESCE_KERNELS_NEIGHBOURS_H
 
-#include "kernels/face.h"
-#include "layout/sweep.h"
+#include "kernels/c_api.h"
+#include "lib/model/record_spec.h"
 
 /* A wider window does not fit shared memory, and the tuned kernel packs the positions instead. */
 enum { WIDEST_STAGED_REACH = 4096 };

@@ -1,7 +1,7 @@
 #include <thrust/execution_policy.h>
 
 #include "coalesce/for_each.cuh"
-#include "kernels/records/sweep_table.cuh"
+#include "kernels/records/spec_table.cuh"
 #include "kernels/rotation.cuh"
 #include "kernels/status.cuh"
 

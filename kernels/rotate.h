@@ -2,8 +2,8 @@
 #ifndef COALESCE_KERNELS_ROTATE_H
 #define COALESCE_KERNELS_ROTATE_H
 
-#include "kernels/face.h"
-#include "layout/sweep.h"
+#include "kernels/c_api.h"
+#include "lib/model/record_spec.h"
 
 KERNEL_FACE rotate_plain(enum layout_kind layout, float *points, size_t n);
 KERNEL_FACE rotate_tuned(enum layout_kind layout, float *points, size_t n);

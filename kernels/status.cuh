@@ -6,7 +6,7 @@
 
 #include <cuda_runtime.h>
 
-#include "kernels/face.h"
+#include "kernels/c_api.h"
 
 inline error problem(cudaError_t status) {
     return {status == cudaSuccess ? nullptr : cudaGetErrorString(status)};

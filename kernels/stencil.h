@@ -7,8 +7,8 @@
 #ifndef COALESCE_KERNELS_STENCIL_H
 #define COALESCE_KERNELS_STENCIL_H
 
-#include "kernels/face.h"
-#include "layout/layout.h"
+#include "kernels/c_api.h"
+#include "lib/model/layout.h"
 
 enum { LATTICE_DIRECTIONS = 19 };
 

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "kernels/face.h"
+#include "kernels/c_api.h"
 
 struct vectors;
 

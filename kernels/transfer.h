@@ -2,8 +2,8 @@
 #ifndef COALESCE_KERNELS_TRANSFER_H
 #define COALESCE_KERNELS_TRANSFER_H
 
-#include "kernels/face.h"
-#include "layout/sweep.h"
+#include "kernels/c_api.h"
+#include "lib/model/record_spec.h"
 
 struct upload_job {
     struct sweep records;

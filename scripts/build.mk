@@ -38,13 +38,13 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 comma := ,
 
 objects = $(patsubst %,$(BUILD)/%.o,$(wildcard $(1)))
-WIDTHS := $(subst $(comma),,$(shell sed -n 's/^.define SWEEP_WIDTHS //p' layout/sweep.h))
+WIDTHS := $(subst $(comma),,$(shell sed -n 's/^.define SWEEP_WIDTHS //p' lib/model/record_spec.h))
 reversed = $(if $(1),$(call reversed,$(wordlist 2,$(words $(1)),$(1))) $(firstword $(1)))
 
-BASE := $(call objects,base/*.c table/*.c)
-LAYOUT := $(call objects,layout/*.c)
-READER := $(call objects,reader/*.c)
-STRUCTS := $(call objects,structs/*.c)
+BASE := $(call objects,lib/base/*.c $(addprefix lib/csv/,row.c schema.c writer.c) lib/analysis/*.c lib/analysis/prose/*.c)
+MODEL := $(call objects,lib/model/*.c)
+READER := $(call objects,lib/csv/reader.c lib/csv/cells.c)
+DWARF := $(call objects,lib/dwarf/*.c)
 VERIFY := $(call objects,kernels/verify/*.cu)
 HARNESS := $(call objects,harness/*.c harness/*.cc kernels/instruments.cu)
 # The slowest come first, so that a parallel build does not end waiting for one of them.
@@ -54,33 +54,33 @@ KERNELS := $(SLOWEST) $(filter-out %/per_width.cu.o $(SLOWEST) $(HARNESS), \
         $(call objects,kernels/sort/*.cu kernels/*.cu kernels/records/*.cu)) \
     $(patsubst %,$(BUILD)/kernels/records/width-%.o,$(call reversed,$(WIDTHS)))
 
-$(BUILD)/coalesce-bench: $(KERNELS) $(VERIFY) $(HARNESS) $(call objects,bench/*.c) $(LAYOUT) $(BASE)
+$(BUILD)/coalesce-bench: $(KERNELS) $(VERIFY) $(HARNESS) $(call objects,bench/*.c) $(MODEL) $(BASE)
 	$(call link,$(HOST_CXX),-lbenchmark $(CUDA_LIBS) -fopenmp)
 
-$(BUILD)/coalesce-report: $(call objects,report/*.c) $(READER) $(BASE)
+$(BUILD)/coalesce-report: $(call objects,tools/report/*.c) $(READER) $(BASE)
 	$(call link,$(HOST_CC),-lcsv -lm)
 
-$(BUILD)/coalesce-advise: $(call objects,advise/*.c kernels/records/launch.cu trace/rows.c trace/run.c trace/times.c) \
-        $(STRUCTS) $(READER) $(VERIFY) $(HARNESS) $(LAYOUT) $(BASE)
+$(BUILD)/coalesce-advise: $(call objects,tools/advise/*.c kernels/records/launch.cu tools/trace/rows.c tools/trace/run.c tools/trace/times.c) \
+        $(DWARF) $(READER) $(VERIFY) $(HARNESS) $(MODEL) $(BASE)
 	$(call link,$(HOST_CXX),-ldw -ljansson -lcsv -lbenchmark $(CUDA_LIBS) $(NVRTC_LIBS) -fopenmp)
 
-$(BUILD)/coalesce-trace: $(call objects,trace/*.c) $(STRUCTS) $(LAYOUT) $(BASE)
+$(BUILD)/coalesce-trace: $(call objects,tools/trace/*.c) $(DWARF) $(MODEL) $(BASE)
 	$(call link,$(HOST_CXX),-ldw -ljansson)
 
 # What coalesce-trace injects. Each finds NVIDIA's library where it was, or else beside itself.
 tool_file = $(call once,FILE_$(1),$(TOOLKIT) tool $(NVCC) $(1))
 injected = $(call link,$(HOST_CC),-shared -pthread -ldl $(call tool_file,$(1)) -Wl$(comma)-z$(comma)nodelete \
     -Wl$(comma)-rpath$(comma)'$(dir $(call tool_file,$(1))):$$ORIGIN')
-$(BUILD)/libcoalesce-times.so: $(BUILD)/trace/injected/times.c.o
+$(BUILD)/libcoalesce-times.so: $(BUILD)/tools/trace/injected/times.c.o
 	$(call injected,libcupti.so)
-$(BUILD)/libcoalesce-accesses.so: $(BUILD)/trace/injected/accesses.c.o
+$(BUILD)/libcoalesce-accesses.so: $(BUILD)/tools/trace/injected/accesses.c.o
 	$(call injected,libsanitizer-public.so)
-$(BUILD)/trace/injected/%.c.o: private C_FLAGS += -fPIC -DPATCH_PATH='"$(BUILD)/trace/patch.fatbin"' \
+$(BUILD)/tools/trace/injected/%.c.o: private C_FLAGS += -fPIC -DPATCH_PATH='"$(BUILD)/tools/trace/patch.fatbin"' \
     $(addprefix -isystem ,$(CUDA_INCLUDE) $(dir $(call tool_file,cupti.h) $(call tool_file,sanitizer.h)))
-$(BUILD)/trace/injected/times.c.o: $(BUILD)/nvcc.stamp
-$(BUILD)/trace/injected/accesses.c.o: $(BUILD)/trace/patch.fatbin
+$(BUILD)/tools/trace/injected/times.c.o: $(BUILD)/nvcc.stamp
+$(BUILD)/tools/trace/injected/accesses.c.o: $(BUILD)/tools/trace/patch.fatbin
 # A patch cannot come from PTX, and is small, so it is built for every GPU.
-$(BUILD)/trace/patch.fatbin: trace/injected/patch.cu trace/injected/files.h $(BUILD)/nvcc.stamp
+$(BUILD)/tools/trace/patch.fatbin: tools/trace/injected/patch.cu tools/trace/injected/files.h $(BUILD)/nvcc.stamp
 	$(call step,nvcc,$(NVCC) -ccbin $(HOST_CXX) -I. -isystem $(dir $(call tool_file,sanitizer.h)) -arch=all-major \
 	    -Wno-deprecated-gpu-targets $(if $(WERROR),-Werror all-warnings) --compile-as-tools-patch -fatbin $< -o $@)
 
@@ -103,16 +103,16 @@ $(BUILD)/kernels/records/width-%.o: kernels/records/per_width.cu $(BUILD)/nvcc.s
 	$(call nvcc,-DRECORD_BYTES=$*)
 
 $(BUILD)/kernels/host/%: private NVCC_FLAGS += -Xcompiler -fopenmp
-$(BUILD)/harness/cpu.c.o $(BUILD)/advise/experiment.c.o: private C_FLAGS += -fopenmp
+$(BUILD)/harness/cpu.c.o $(BUILD)/tools/advise/experiment.c.o: private C_FLAGS += -fopenmp
 path_of = $(abspath $(shell PATH="$(PATH)" command -v $(1)))
-$(BUILD)/structs/probe.c.o: private C_FLAGS += -DBUILD_NVCC='"$(call path_of,$(NVCC))"' \
+$(BUILD)/lib/dwarf/probe.c.o: private C_FLAGS += -DBUILD_NVCC='"$(call path_of,$(NVCC))"' \
     -DBUILD_CXX='"$(call path_of,$(HOST_CXX))"'
-$(BUILD)/structs/probe.c.o $(BUILD)/advise/compile.c.o $(BUILD)/harness/cuda.c.o: $(BUILD)/nvcc.stamp
-$(BUILD)/harness/cuda.c.o $(BUILD)/advise/%.o $(BUILD)/tests/%.o: private C_FLAGS += -isystem $(CUDA_INCLUDE)
-$(BUILD)/base/program.c.o $(BUILD)/sanitized/base/program.c.o: $(BUILD)/version.h
+$(BUILD)/lib/dwarf/probe.c.o $(BUILD)/tools/advise/compile.c.o $(BUILD)/harness/cuda.c.o: $(BUILD)/nvcc.stamp
+$(BUILD)/harness/cuda.c.o $(BUILD)/tools/advise/%.o $(BUILD)/tests/%.o: private C_FLAGS += -isystem $(CUDA_INCLUDE)
+$(BUILD)/lib/base/program.c.o $(BUILD)/sanitized/lib/base/program.c.o: $(BUILD)/version.h
 
 # An object depends on the files that its source embeds.
-$(foreach source,$(shell grep -lsw EMBED report/*.c advise/*.c), \
+$(foreach source,$(shell grep -lsw EMBED tools/report/*.c tools/advise/*.c), \
     $(eval $(BUILD)/$(source).o $(BUILD)/sanitized/$(source).o: \
         $(wildcard $(shell grep -o '"[a-z_/]*/[a-z_]*\.[a-z]*"' $(source) | tr -d '"' | \
             sed 's,^coalesce/,include/&,'))))

@@ -6,9 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/text.h"
 #include "kernels/verify/verify.h"
-#include "layout/sweep.h"
+#include "lib/base/text.h"
+#include "lib/model/record_spec.h"
 
 enum { N = 1003, WORDS = 3, MOST_WORDS = 19, BYTES = 1024 * 4 * MOST_WORDS, BLOCK = 256 };
 

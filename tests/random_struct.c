@@ -3,8 +3,8 @@
  * the records i and j of `p`. */
 #include <stdlib.h>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "lib/base/files.h"
+#include "lib/base/text.h"
 #include "tests/dice.h"
 
 struct type {

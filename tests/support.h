@@ -10,10 +10,10 @@
 #include <cmocka.h>
 #undef skip /* the name of one of our types */
 
-#include "base/cleanup.h"
-#include "base/files.h"
-#include "base/text.h"
-#include "table/row.h"
+#include "lib/base/cleanup.h"
+#include "lib/base/files.h"
+#include "lib/base/text.h"
+#include "lib/csv/row.h"
 #include "tests/dice.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))

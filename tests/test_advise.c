@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "advise/answer.h"
-#include "advise/compile.h"
-#include "advise/declaration.h"
+#include "tools/advise/answer.h"
+#include "tools/advise/compile.h"
+#include "tools/advise/declaration.h"
 
 static struct record record;
 static struct workload workload;

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "table/answers.h"
-#include "table/findings.h"
+#include "lib/analysis/prose/first_screen.h"
+#include "lib/analysis/prose/full_listing.h"
 
 enum { BIG = 1 << 26 };
 

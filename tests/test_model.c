@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "layout/model.h"
-#include "layout/pieces.h"
-#include "layout/sweep.h"
+#include "lib/model/model.h"
+#include "lib/model/pieces.h"
+#include "lib/model/record_spec.h"
 
 static struct layout random_layout(uint64_t *dice, struct usage *usage) {
     struct layout layout = {0};

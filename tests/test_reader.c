@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "report/compare.h"
-#include "table/answers.h"
-#include "table/findings.h"
-#include "table/writer.h"
+#include "lib/analysis/prose/first_screen.h"
+#include "lib/analysis/prose/full_listing.h"
+#include "lib/csv/writer.h"
+#include "tools/report/compare.h"
 
 /* Rows last as long as the program, here as in the product. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier) */

@@ -2,17 +2,17 @@
 UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/test_*.c))
 TEST_HELPERS := $(addprefix $(BUILD)/tests/,planted random_struct known_accesses) $(BUILD)/sanitized/coalesce-report
 GPU_TESTS := $(BUILD)/tests/known_accesses $(BUILD)/tests/library $(BUILD)/tests/planted
-SUPPORT := $(BUILD)/tests/support.c.o $(BASE) $(LAYOUT)
+SUPPORT := $(BUILD)/tests/support.c.o $(BASE) $(MODEL)
 without_main = $(filter-out %/main.c.o,$(call objects,$(1)))
 sanitized = $(patsubst $(BUILD)/%,$(BUILD)/sanitized/%,$(1))
 
 $(BUILD)/sanitized/%.c.o: %.c $(BUILD)/cc.stamp
 	$(call step,cc,$(HOST_CC) $(C_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@)
 
-$(BUILD)/sanitized/coalesce-report: $(call sanitized,$(call objects,report/*.c) $(READER) $(BASE))
+$(BUILD)/sanitized/coalesce-report: $(call sanitized,$(call objects,tools/report/*.c) $(READER) $(BASE))
 	$(call link,$(HOST_CC),$(SANITIZE) -lcsv -lm)
 
-$(BUILD)/tests/test_reader: $(call sanitized,$(BUILD)/tests/test_reader.c.o $(call without_main,report/*.c) $(READER) $(SUPPORT))
+$(BUILD)/tests/test_reader: $(call sanitized,$(BUILD)/tests/test_reader.c.o $(call without_main,tools/report/*.c) $(READER) $(SUPPORT))
 	$(call link,$(HOST_CC),$(SANITIZE) -lcmocka -lcsv -lm)
 
 $(addprefix $(BUILD)/tests/test_,model findings): %: %.c.o $(SUPPORT)
@@ -28,8 +28,8 @@ WRAPPED := launch_records library_invert sort_indices
 $(BUILD)/tests/test_experiments: %: %.c.o $(call without_main,bench/*.c) $(KERNELS) $(VERIFY) $(HARNESS) $(SUPPORT)
 	$(call link,$(HOST_CXX),$(WRAPPED:%=-Wl$(comma)--wrap=%) -lcmocka -lbenchmark $(CUDA_LIBS) -fopenmp)
 
-$(BUILD)/tests/test_advise: %: %.c.o $(call objects,$(addprefix advise/,accessors.c answer.c candidates.c choices.c compile.c declaration.c locator.c \
-        proxies.c study.c workload.c) structs/record.c structs/scalars.c harness/sizes.c) $(SUPPORT)
+$(BUILD)/tests/test_advise: %: %.c.o $(call objects,$(addprefix tools/advise/,accessors.c answer.c candidates.c choices.c compile.c declaration.c locator.c \
+        proxies.c study.c workload.c) lib/dwarf/record.c lib/dwarf/scalars.c harness/sizes.c) $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka $(CUDA_LIBS) $(NVRTC_LIBS) -lm)
 
 $(BUILD)/tests/plant%.c.o: private C_FLAGS += -fno-strict-aliasing -isystem $(CUDA_INCLUDE)

@@ -1,6 +1,6 @@
 #include "kernels/comparator/by_key.cuh"
 #include "kernels/sort/radix.cuh"
-#include "layout/layout.h"
+#include "lib/model/layout.h"
 
 namespace {
 

@@ -3,7 +3,7 @@
 #define COALESCE_KERNELS_RECORDS_CATALOGUE_H
 
 #include "kernels/records/launch.h"
-#include "layout/sweep.h"
+#include "lib/model/record_spec.h"
 
 /* What a face gives for a width or a layout that nobody has instantiated. */
 static const struct error no_such_kernel = {

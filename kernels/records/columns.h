@@ -3,7 +3,7 @@
 #define COALESCE_KERNELS_RECORDS_COLUMNS_H
 
 #include "kernels/records/launch.h"
-#include "layout/sweep.h"
+#include "lib/model/record_spec.h"
 
 /* Into a second buffer of the same layout. Buffers that overlap are refused. */
 KERNEL_FACE gather_by_columns(struct sweep records, const struct record_job *job);

@@ -2,7 +2,7 @@
 #ifndef COALESCE_KERNELS_RECORDS_JOB_H
 #define COALESCE_KERNELS_RECORDS_JOB_H
 
-#include "layout/layout.h"
+#include "lib/model/layout.h"
 
 struct record_job {
     const unsigned char *in;

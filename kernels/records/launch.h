@@ -2,7 +2,7 @@
 #ifndef COALESCE_KERNELS_RECORDS_LAUNCH_H
 #define COALESCE_KERNELS_RECORDS_LAUNCH_H
 
-#include "kernels/face.h"
+#include "kernels/c_api.h"
 #include "kernels/records/job.h"
 
 struct record_kernel {

@@ -3,7 +3,7 @@
 #define COALESCE_KERNELS_RECORDS_LIBRARY_H
 
 #include "kernels/records/launch.h"
-#include "layout/sweep.h"
+#include "lib/model/record_spec.h"
 
 /* for_each, or for_each_member if only some fields are touched. A split's first group is an array
  * of structs too. */

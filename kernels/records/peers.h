@@ -3,7 +3,7 @@
 #define COALESCE_KERNELS_RECORDS_PEERS_H
 
 #include "kernels/records/launch.h"
-#include "layout/sweep.h"
+#include "lib/model/record_spec.h"
 
 /* The first field of AoS or SoA records, by one and the same call. */
 KERNEL_FACE thrust_update_field(struct sweep records, const struct record_job *job);

@@ -2,7 +2,7 @@
 // The tuned ones for an array of structs are the library's: see library.cu.
 #include "kernels/records/catalogue.h"
 #include "kernels/records/operations.cuh"
-#include "kernels/records/sweep_table.cuh"
+#include "kernels/records/spec_table.cuh"
 
 namespace {
 

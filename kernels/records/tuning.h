@@ -4,7 +4,7 @@
 #define COALESCE_KERNELS_RECORDS_TUNING_H
 
 #include "kernels/records/job.h"
-#include "layout/pieces.h"
+#include "lib/model/pieces.h"
 
 enum { STREAM_MAX_RECORD_BYTES = 256, MANY_SPANS = 16 };
 

@@ -3,7 +3,7 @@
 #define COALESCE_KERNELS_SORT_SORT_H
 
 #include "kernels/block_cache.h"
-#include "layout/sweep.h"
+#include "lib/model/record_spec.h"
 
 /* {int key, float value}, as structs or as two columns. The result ends in `records`. */
 struct sort_job {

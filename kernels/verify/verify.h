@@ -6,8 +6,8 @@
 #ifndef COALESCE_KERNELS_VERIFY_VERIFY_H
 #define COALESCE_KERNELS_VERIFY_VERIFY_H
 
-#include "kernels/face.h"
-#include "layout/layout.h"
+#include "kernels/c_api.h"
+#include "lib/model/layout.h"
 
 struct records {
     const struct layout *layout;

@@ -1,0 +1,110 @@
+#include "lib/base/grid.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+enum { GAP = 2, WIDEST_COLUMN = 60, INDENT = 4 };
+
+static size_t *column_widths(const struct grid *grid) {
+    enum { NARROWEST_FIRST = 24 };
+    size_t *const widths = allocate(grid->columns, sizeof *widths), others = 0;
+    for (size_t i = 0; i < grid->cell_count; i++) {
+        const size_t width = text_width(grid->cells[i]);
+        if (width > widths[i % grid->columns] && (width <= WIDEST_COLUMN || grid->fits))
+            widths[i % grid->columns] = width;
+    }
+    for (size_t column = 1; column < grid->columns; column++)
+        others += GAP + widths[column];
+    if (grid->fits && widths[0] > NARROWEST_FIRST && widths[0] + others > grid->fits)
+        widths[0] = others + NARROWEST_FIRST < grid->fits ? grid->fits - others : NARROWEST_FIRST;
+    return widths;
+}
+
+/* Prints all but the last line, and returns that. */
+static char *print_leading_lines(FILE *out, const char *text, size_t width, size_t *lines) {
+    char *last = text_of("%s", text);
+    for (size_t indent = 0; text_width(last) > width; indent = INDENT) {
+        char *const broken = wrapped(last + indent, width - indent), *const end =
+                                                                         strchr(broken, '\n');
+        const size_t length = end ? indent + (size_t)(end - broken) : 0;
+        free(broken);
+        if (length == 0)
+            break;
+        if (out)
+            fprintf(out, "%.*s\n", (int)length, last);
+        char *const rest = text_of("%*s%s", INDENT, "", last + length + 1);
+        free(last);
+        last = rest;
+        ++*lines;
+    }
+    return last;
+}
+
+size_t print_grid(FILE *out, const struct grid *grid) {
+    size_t *const widths = column_widths(grid), pending = 0, lines = 0;
+    for (size_t i = 0; i < grid->cell_count; i++) {
+        const size_t column = i % grid->columns;
+        char *const cell = print_leading_lines(
+            out, grid->cells[i], grid->fits && column == 0 ? widths[0] : SIZE_MAX, &lines);
+        const size_t width = text_width(cell);
+        if (width > 0) {
+            fprintf(out, "%*s%s", (int)pending, "", cell);
+            pending = 0;
+        }
+        free(cell);
+        pending += GAP + (width < widths[column] ? widths[column] - width : 0);
+        if (column + 1 == grid->columns) {
+            fputc('\n', out);
+            pending = 0;
+            lines++;
+        }
+    }
+    free(widths);
+    return lines;
+}
+
+static void print_markdown_text(FILE *out, const char *text) {
+    for (; *text; text++) {
+        if (*text == '<')
+            fputs("&lt;", out);
+        else if (strchr("\\`*_[]|&~$", *text))
+            fprintf(out, "\\%c", *text);
+        else
+            fputc(*text, out);
+    }
+}
+
+size_t print_paragraph(FILE *out, const char *text, size_t width, enum text_format format) {
+    size_t lines = 1;
+    char *const last = print_leading_lines(format == AS_TEXT ? out : NULL, text, width, &lines);
+    if (out && format == AS_TEXT) {
+        fprintf(out, "%s\n", last);
+    } else if (out) {
+        fputc('\n', out);
+        print_markdown_text(out, text);
+        fputc('\n', out);
+    }
+    free(last);
+    return lines;
+}
+
+size_t print_table(FILE *out, const struct grid *grid, enum text_format format) {
+    fputc('\n', out);
+    if (format == AS_TEXT)
+        return 1 + print_grid(out, grid);
+    for (size_t i = 0; i < grid->cell_count; i++) {
+        fputs("| ", out);
+        print_markdown_text(out, grid->cells[i] + strspn(grid->cells[i], " "));
+        fputs((i + 1) % grid->columns ? " " : " |\n", out);
+        for (size_t column = 0; i + 1 == grid->columns && column < grid->columns; column++)
+            fputs(column < i ? "|---" : "|---|\n", out);
+    }
+    return 2 + grid->cell_count / grid->columns;
+}
+
+void free_grid(struct grid *grid) {
+    for (size_t i = 0; i < grid->cell_count; i++)
+        free(grid->cells[i]);
+    free(grid->cells);
+    *grid = (struct grid){0};
+}

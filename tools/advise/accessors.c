@@ -1,0 +1,278 @@
+#include "tools/advise/accessors.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "lib/base/text.h"
+
+/* The leaves whose paths differ only in their indices: one accessor serves them all. */
+struct family {
+    char *path, *name;
+    const struct leaf **leaves; /* in the order of their flattened index */
+    size_t count;
+};
+
+struct subject {
+    const struct record *record;
+    const struct layout *layout;
+};
+
+static char *without_indices(const char *path) {
+    char *const plain = text_of("%s", path), *out = plain;
+    for (; *path; path++)
+        if (*path == '[')
+            path += strcspn(path, "]");
+        else
+            *out++ = *path;
+    *out = '\0';
+    return plain;
+}
+
+/* A union's own bytes have no type to be read as. */
+static bool gets_accessors(const struct record *record, const struct leaf *leaf) {
+    const bool is_complex = leaf + 1 < record->leaves + record->leaf_count && !leaf[1].designator &&
+                            leaf[1].size * 2 == leaf->size;
+    const bool has_a_type = leaf->type || leaf->designator || leaf->size <= sizeof(double);
+    return has_a_type && !leaf->is_vtable &&
+           (leaf->role == LEAF_MEMBER || leaf->role == LEAF_ALIAS ||
+            (leaf->role == LEAF_WHOLE && is_complex && leaf->designator));
+}
+
+static bool is_taken(const struct family *families, size_t count, const char *name) {
+    for (size_t f = 0; f < count; f++)
+        if (families[f].name && same(families[f].name, name))
+            return true;
+    return false;
+}
+
+/* origin.x becomes origin_x. A member that is called so itself has the first claim to that name,
+ * and an alias the last. The others get more underscores. */
+static void name_families(struct family *families, size_t count, char **renamings) {
+    for (int claim = 0; claim < 3; claim++)
+        for (struct family *family = families; family < families + count; family++) {
+            char *name = text_of("%s", family->path);
+            for (char *c = name; *c; c++)
+                *c = isalnum((unsigned char)*c) || (unsigned char)*c > 127 ? *c : '_';
+            const size_t plain_length = strlen(name);
+            if (claim != (family->leaves[0]->role == LEAF_ALIAS ? 2 : !same(name, family->path))) {
+                free(name);
+                continue;
+            }
+            while (is_taken(families, count, name))
+                extend(&name, "_");
+            if (strlen(name) > plain_length)
+                extend(renamings,
+                       "%s is %s in the names of its accessors, as %.*s is another member.\n",
+                       family->path, name, (int)plain_length, name);
+            family->name = name;
+        }
+}
+
+static size_t find_families(const struct record *record, struct family *families) {
+    size_t count = 0;
+    for (const struct leaf *leaf = record->leaves; leaf < record->leaves + record->leaf_count;
+         leaf++) {
+        if (!gets_accessors(record, leaf))
+            continue;
+        char *const path = without_indices(leaf->path);
+        size_t f = 0;
+        while (f < count && !same(families[f].path, path))
+            f++;
+        if (f == count)
+            families[count++].path = path;
+        else
+            free(path);
+        APPEND(families[f].leaves, families[f].count, leaf);
+    }
+    return count;
+}
+
+unsigned alignment_in(const struct layout *layout, unsigned field) {
+    const struct layout_field place = layout->fields[field];
+    const struct layout_group group = layout->groups[place.group];
+    return group.tile > 1 ? place.size : widest_access(place.offset | group.align);
+}
+
+/* A leaf starts `inside` bytes into a scalar, which is 0 but in a union. */
+struct spot {
+    struct layout_group group;
+    long before, offset, inside;
+    unsigned size;
+    bool is_aligned;
+};
+
+static struct spot spot_of(struct subject subject, const struct leaf *leaf) {
+    const unsigned s = scalar_at(subject.record, leaf->offset),
+                   inside = leaf->offset - subject.record->scalars[s].offset;
+    const struct layout_field field = subject.layout->fields[s];
+    const struct layout_group group = subject.layout->groups[field.group];
+    return (struct spot){
+        group,        group.before,
+        field.offset, inside,
+        field.size,   (alignment_in(subject.layout, s) | inside) % widest_access(leaf->size) == 0};
+}
+
+/* Where the run of elements ends that starts at `first` and lies at even steps. */
+static size_t end_of_run(struct subject subject, const struct family *family, size_t first) {
+    const struct spot start = spot_of(subject, family->leaves[first]);
+    size_t end = first + 1;
+    for (; end < family->count; end++) {
+        const struct spot next = spot_of(subject, family->leaves[end]),
+                          second = spot_of(subject, family->leaves[first + 1]);
+        const long steps = (long)(end - first);
+        if (next.group.stride != start.group.stride || next.group.tile != start.group.tile ||
+            next.size != start.size ||
+            next.before - start.before != steps * (second.before - start.before) ||
+            next.offset - start.offset != steps * (second.offset - start.offset) ||
+            next.inside - start.inside != steps * (second.inside - start.inside))
+            break;
+    }
+    return end;
+}
+
+static struct phrase linear(long start, long second, size_t first) {
+    return second == start
+               ? phrase("%ld", start)
+               : phrase("%ld + %ld * k", start - (second - start) * (long)first, second - start);
+}
+
+static void write_address(char **code, struct subject subject, const struct family *family) {
+    const unsigned rank = family->leaves[0]->rank;
+    extend(code, "@P@_FN unsigned char *@p@_at_%s(@p@_view view, size_t i%s) {\n", family->name,
+           rank ? ", int k" : "");
+    if (rank)
+        extend(code, "    (void)k;\n");
+    for (size_t first = 0, end; first < family->count; first = end) {
+        end = end_of_run(subject, family, first);
+        const struct spot start = spot_of(subject, family->leaves[first]);
+        const struct spot second =
+            spot_of(subject, family->leaves[end > first + 1 ? first + 1 : first]);
+        if (end < family->count)
+            extend(code, "    if (k < %zu)\n    ", end);
+        extend(code, "    return @p@_address(view, i, %s, %u, %u, %s, %u)%s;\n",
+               linear(start.before, second.before, first).text, start.group.stride,
+               start.group.tile, linear(start.offset, second.offset, first).text, start.size,
+               start.inside || second.inside
+                   ? phrase(" + (%s)", linear(start.inside, second.inside, first).text).text
+                   : "");
+    }
+    extend(code, "}\n");
+}
+
+static char *type_of(const struct leaf *leaf) {
+    if (leaf->type)
+        return text_of("%s", leaf->type);
+    if (!leaf->designator)
+        return leaf->wrapped ? text_of("%s", leaf->wrapped)
+                             : text_of("uint%u_t", 8 * (leaf->bit_count ? 8 : leaf->size));
+    if (leaf->bit_count)
+        return text_of("@P@_TYPE_OF_BITS(%s)", leaf->designator);
+    return leaf->wrapped ? text_of("@P@_WRAPPER(%s, %s)", leaf->designator, leaf->wrapped)
+                         : text_of("@P@_TYPE_OF(%s)", leaf->designator);
+}
+
+static bool is_signed(const struct leaf *leaf) {
+    return leaf->type && !strstr(leaf->type, "unsigned") && !same(leaf->type, "bool");
+}
+
+/* The bodies of a getter and a setter. */
+struct bodies {
+    char *get, *set;
+};
+
+static struct bodies bodies_of(struct subject subject, const struct family *family,
+                               const char *at) {
+    const struct leaf *const leaf = family->leaves[0];
+    const char *const name = family->name;
+    bool is_aligned = true;
+    for (size_t k = 0; k < family->count; k++)
+        is_aligned = is_aligned && spot_of(subject, family->leaves[k]).is_aligned;
+    if (leaf->bit_count > 0)
+        return (struct bodies){text_of("return (@p@_type_%s)@p@_read_bits(%s, %u, %u, %d);", name,
+                                       at, leaf->first_bit, leaf->bit_count, is_signed(leaf)),
+                               text_of("@p@_write_bits(%s, %u, %u, (uint64_t)value);", at,
+                                       leaf->first_bit, leaf->bit_count)};
+    if (is_aligned)
+        return (struct bodies){text_of("return *(@p@_type_%s const *)(const void *)%s;", name, at),
+                               text_of("@P@_MOVE(@p@_type_%s, %s, &value);", name, at)};
+    return (struct bodies){text_of("@P@_RETURN_UNALIGNED(@p@_type_%s, %s);", name, at),
+                           text_of("@P@_MOVE_UNALIGNED(@p@_type_%s, %s, &value);", name, at)};
+}
+
+static void write_accessors(char **code, struct subject subject, const struct family *family) {
+    const struct leaf *const leaf = family->leaves[0];
+    char *parameters = text_of("%s", ""), *index = text_of("k0"), *const type = type_of(leaf);
+    for (unsigned d = 0; d < leaf->rank; d++) {
+        extend(&parameters, ", int k%u", d);
+        char *const flat =
+            d ? text_of(d > 1 ? "(%s) * %u + k%u" : "%s * %u + k%u", index, leaf->extents[d], d)
+              : text_of("k0");
+        free(index);
+        index = flat;
+    }
+    const char *const name = family->name;
+    char *const at =
+        text_of("@p@_at_%s(view, i%s%s)", name, leaf->rank ? ", " : "", leaf->rank ? index : "");
+    const struct bodies bodies = bodies_of(subject, family, at);
+    extend(code, "\ntypedef %s @p@_type_%s;\n", type, name);
+    write_address(code, subject, family);
+    extend(code, "@P@_FN @p@_type_%s @p@_get_%s(@p@_view view, size_t i%s) {\n    %s\n}\n", name,
+           name, parameters, bodies.get);
+    extend(code,
+           "@P@_FN void @p@_set_%s(@p@_view view, size_t i%s, @p@_type_%s value) {\n    %s\n}\n",
+           name, parameters, name, bodies.set);
+    char *const texts[] = {parameters, index, type, at, bodies.get, bodies.set};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        free(texts[i]);
+}
+
+/* The first and the last element pin an array down. */
+static void write_checks(char **code, const struct family *family) {
+    const struct leaf *const ends[] = {family->leaves[0], family->leaves[family->count - 1]};
+    if (!ends[0]->designator || ends[0]->bit_count > 0 || ends[0]->role == LEAF_ALIAS)
+        return;
+    for (size_t e = 0; e < (family->count > 1 ? 2U : 1U); e++)
+        extend(code, "@P@_CHECK_AT(%s, %u, %u);\n", ends[e]->designator, ends[e]->offset,
+               ends[e]->size);
+    if (ends[0]->type)
+        extend(code, "@P@_CHECK((@P@_HAS_TYPE(%s, %s)));\n", ends[0]->designator, ends[0]->type);
+}
+
+static void write_conversions(struct member_code *code, struct subject subject) {
+    for (unsigned s = 0; s < subject.record->count; s++) {
+        const struct scalar *const scalar = &subject.record->scalars[s];
+        const struct layout_field field = subject.layout->fields[s];
+        const struct layout_group group = subject.layout->groups[field.group];
+        const struct phrase at = phrase("@p@_address(view, i, %u, %u, %u, %u, %u)", group.before,
+                                        group.stride, group.tile, field.offset, field.size);
+        const unsigned align = at_most(at_most(alignment_in(subject.layout, s), field.size),
+                                       widest_access(scalar->offset | subject.record->align));
+        extend(&code->stores, "    @P@_COPY(%s, bytes + %u, %u, %u);\n", at.text, scalar->offset,
+               field.size, align);
+        extend(&code->loads, "    @P@_COPY(bytes + %u, %s, %u, %u);\n", scalar->offset, at.text,
+               field.size, align);
+    }
+}
+
+struct member_code write_member_code(const struct record *record, const struct layout *layout) {
+    const struct subject subject = {record, layout};
+    struct member_code code = {
+        .checks = text_of(
+            "@P@_CHECK(sizeof(@p@_struct) == %u);\n@P@_CHECK(__alignof__(@p@_struct) == %u);\n",
+            record->size, record->align),
+        .accessors = text_of("%s", ""),
+        .renamings = text_of("%s", "")};
+    struct family *const families = allocate(record->leaf_count, sizeof *families);
+    const size_t count = find_families(record, families);
+    name_families(families, count, &code.renamings);
+    for (struct family *family = families; family < families + count; family++) {
+        write_accessors(&code.accessors, subject, family);
+        write_checks(&code.checks, family);
+        free(family->path);
+        free(family->name);
+        free(family->leaves);
+    }
+    write_conversions(&code, subject);
+    free(families);
+    return code;
+}

@@ -1,0 +1,19 @@
+/* The C parts of an emitted header that follow the members. They are written with the placeholders
+ * of tools/advise/emitted/header.in: @p@ for the prefix and @P@ for the same in capitals. */
+#ifndef COALESCE_TOOLS_ADVISE_ACCESSORS_H
+#define COALESCE_TOOLS_ADVISE_ACCESSORS_H
+
+#include "lib/dwarf/record.h"
+
+struct member_code {
+    char *checks, *accessors, *stores, *loads;
+    char *renamings; /* a line for each member whose accessors could not have its plain name */
+};
+
+/* The caller frees the strings. */
+struct member_code write_member_code(const struct record *record, const struct layout *layout);
+
+/* The alignment that a field's address has in every record. */
+unsigned alignment_in(const struct layout *layout, unsigned field);
+
+#endif

@@ -1,0 +1,207 @@
+#include "tools/advise/choices.h"
+
+#include <math.h>
+
+#include "kernels/records/tuning.h"
+#include "lib/analysis/prose/number_format.h"
+#include "tools/advise/declaration.h"
+#include "tools/advise/proxies.h"
+
+/* Of the layouts this close to the fastest, the simplest is taken. One that splits a member has to
+ * win by more. */
+static const double as_good_within = 1.015, splitting_costs = 1.05;
+static const double enough_of_the_gain = 0.85; /* of the time that the best choice saves */
+
+static const struct candidate *candidate_of(const struct study *study, const struct score *score) {
+    return &study->candidates.all[score->candidate];
+}
+
+static bool gains(const struct score *score, const struct score *current) {
+    return score && verdict_of(speedup_of(score->total_ms, current->total_ms)) == VERDICT_FASTER;
+}
+
+static double handicapped_ms(const struct study *study, const struct score *score) {
+    return score->total_ms.value *
+           (keeps_members_whole(study->record, &candidate_of(study, score)->layout)
+                ? 1
+                : splitting_costs);
+}
+
+/* Among the candidates from `first` to `last`; NULL if none gains. */
+static const struct score *best_among(const struct study *study, struct scores ranked, size_t first,
+                                      size_t last) {
+    const struct score *const current = score_of(ranked, study->current, false),
+                              *const end = ranked.all + ranked.count, *best = NULL;
+    double fastest_ms = INFINITY;
+    for (int pass = 0; pass < 2; pass++)
+        for (const struct score *score = ranked.all; score < end; score++) {
+            if (score->tuned || score->candidate < first || score->candidate > last ||
+                !gains(score, current))
+                continue;
+            fastest_ms = fmin(fastest_ms, handicapped_ms(study, score));
+            if (pass == 1 && handicapped_ms(study, score) <= as_good_within * fastest_ms &&
+                (!best || score->candidate < best->candidate))
+                best = score;
+        }
+    return best;
+}
+
+static bool calls_the_library(const struct study *study, const struct score *tuned,
+                              const struct score *current, size_t k) {
+    const struct kernel *const kernel = &study->workload->kernels[k];
+    return tuned && kernel->order == ORDER_SEQUENTIAL &&
+           tuned->kernel_ms[k] < current->kernel_ms[k] &&
+           tuned_method(&candidate_of(study, current)->layout, &kernel->usage, ROUTE_STRAIGHT) ==
+               METHOD_LIBRARY;
+}
+
+/* The current layout, with for_each in place of the kernels that it serves. */
+static struct score with_the_library(const struct study *study, struct scores ranked) {
+    const struct score *const current = score_of(ranked, study->current, false),
+                              *const tuned = score_of(ranked, study->current, true);
+    struct score score = *current;
+    for (size_t k = 0; k < study->workload->count; k++) {
+        const double saved = calls_the_library(study, tuned, current, k)
+                                 ? ranked.weights[k] * (current->kernel_ms[k] - tuned->kernel_ms[k])
+                                 : 0;
+        const double left = 1 - saved / score.total_ms.value;
+        score.total_ms = (struct interval){score.total_ms.value * left, score.total_ms.low * left,
+                                           score.total_ms.high * left};
+    }
+    return score;
+}
+
+static size_t working_set(const struct study *study, const struct score *score, size_t k) {
+    const struct pass pass = pass_of_kernel(
+        &study->workload->kernels[k], &candidate_of(study, score)->layout, study->workload->n);
+    return model_working_set(&pass);
+}
+
+/* The one thing that differs clearly, in the direction of the result; "" if the model has none. */
+static struct phrase cause_of(const struct study *study, size_t cache_bytes,
+                              const struct score *best, const struct score *current, size_t k) {
+    const double clearly = 1.15, n = (double)study->workload->n;
+    const struct traffic before = current->predicted[k], after = best->predicted[k];
+    const size_t used_before = working_set(study, current, k),
+                 used_after = working_set(study, best, k);
+    if (study->workload->kernels[k].order == ORDER_RANDOM && used_after < cache_bytes &&
+        used_before > cache_bytes)
+        return phrase("what it uses is now %s MB in place of %s, which fits L2",
+                      number_phrase((double)used_after / 1e6).text,
+                      number_phrase((double)used_before / 1e6).text);
+    const struct {
+        double before, after, cost;
+        const char *what;
+    } kinds[] = {
+        {(double)before.dram_bytes, (double)after.dram_bytes, traffic_cost(1, 0, 0),
+         "bytes of DRAM"},
+        {(double)before.store_sectors, (double)after.store_sectors, traffic_cost(0, 0, 1),
+         "stored sectors"},
+        {(double)before.load_sectors, (double)after.load_sectors, traffic_cost(0, 1, 0),
+         "loaded sectors"},
+    };
+    size_t cause = COUNT_OF(kinds);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (kinds[i].before > clearly * kinds[i].after &&
+            (cause == COUNT_OF(kinds) ||
+             kinds[i].before * kinds[i].cost > kinds[cause].before * kinds[cause].cost))
+            cause = i;
+    if (cause < COUNT_OF(kinds))
+        return phrase("by the model, %.3g %s a record in place of %.3g", kinds[cause].after / n,
+                      kinds[cause].what, kinds[cause].before / n);
+    if ((double)used_before > clearly * (double)used_after)
+        return phrase("what it uses lies in %s MB in place of %s",
+                      number_phrase((double)used_after / 1e6).text,
+                      number_phrase((double)used_before / 1e6).text);
+    return (struct phrase){""};
+}
+
+static void print_reason(FILE *out, const struct study *study, struct scores ranked,
+                         const struct score *best) {
+    const struct score *const current = score_of(ranked, study->current, false);
+    size_t top = 0;
+    for (size_t k = 1; k < study->workload->count; k++)
+        if (ranked.weights[k] * (current->kernel_ms[k] - best->kernel_ms[k]) >
+            ranked.weights[top] * (current->kernel_ms[top] - best->kernel_ms[top]))
+            top = k;
+    const struct phrase cause = cause_of(study, ranked.cache_bytes, best, current, top);
+    fprintf(out, "   Why: %s gains most, from %s to %s%s%s.\n", study->workload->kernels[top].name,
+            time_phrase(current->kernel_ms[top]).text, time_phrase(best->kernel_ms[top]).text,
+            *cause.text ? ":\n     " : "", cause.text);
+}
+
+static void print_calls(FILE *out, const struct study *study, struct scores ranked) {
+    const struct score *const current = score_of(ranked, study->current, false);
+    fputs("     #include <coalesce/for_each.cuh>\n", out);
+    for (size_t k = 0; k < study->workload->count; k++)
+        if (calls_the_library(study, score_of(ranked, study->current, true), current, k))
+            fprintf(
+                out,
+                "     coalesce::for_each(records, n, [=] __device__(%s%s &r) { ... });   // %s\n",
+                usage_bytes(&candidate_of(study, current)->layout,
+                            &study->workload->kernels[k].usage, USE_WRITE)
+                    ? ""
+                    : "const ",
+                study->record->name, study->workload->kernels[k].name);
+}
+
+enum effort { DECLARATION, LIBRARY_CALL, LAYOUT, EFFORTS };
+static const char *const efforts[] = {"change the declaration", "call the library",
+                                      "change the layout"};
+
+static void print_choice(FILE *out, const struct study *study, struct scores ranked,
+                         enum effort effort, const struct score *score) {
+    const struct score *const current = score_of(ranked, study->current, false);
+    fprintf(out, "%d. %c%s: ", effort + 1, 'A' + *efforts[effort] - 'a', efforts[effort] + 1);
+    if (!score) {
+        fputs("no gain.\n", out);
+        return;
+    }
+    fprintf(out, "%s%s.\n", verdict_phrase(speedup_of(score->total_ms, current->total_ms)).text,
+            effort == LIBRARY_CALL ? "" : phrase(", as %s", candidate_of(study, score)->name).text);
+    if (effort == DECLARATION)
+        print_declaration(out, "     ", study->record, (enum declaration)score->candidate);
+    if (effort == LIBRARY_CALL)
+        print_calls(out, study, ranked);
+    else if (effort == LAYOUT)
+        describe_layout(out, "     ", study->record, &candidate_of(study, score)->layout);
+    if (effort == LAYOUT)
+        fprintf(out,
+                "     coalesce::ptr<%s> p;   // in place of %s *p, with the header from --emit\n",
+                study->record->name, study->record->name);
+    if (effort != LIBRARY_CALL)
+        print_reason(out, study, ranked, score);
+}
+
+size_t print_choices(FILE *out, const struct study *study, struct scores ranked) {
+    const struct score *const current = score_of(ranked, study->current, false),
+                              library = with_the_library(study, ranked);
+    const struct score *const choices[] = {
+        best_among(study, ranked, AS_DECLARED, DECLARED_SORTED),
+        gains(&library, current) ? &library : NULL,
+        best_among(study, ranked, DECLARED_SORTED + 1, SIZE_MAX)};
+    double most_saved = 0;
+    for (enum effort effort = DECLARATION; effort < EFFORTS; effort++)
+        most_saved =
+            fmax(most_saved,
+                 choices[effort] ? current->total_ms.value - choices[effort]->total_ms.value : 0);
+    if (most_saved == 0) {
+        fprintf(out, "Recommendation: keep your layout (%s). No other is measurably faster.\n",
+                candidate_of(study, current)->name);
+        return study->current;
+    }
+    fputs("Your choices, from the least work on:\n", out);
+    const char *recommended = NULL;
+    double share = 0;
+    for (enum effort effort = DECLARATION; effort < EFFORTS; effort++) {
+        print_choice(out, study, ranked, effort, choices[effort]);
+        if (share < enough_of_the_gain && choices[effort]) {
+            recommended = efforts[effort];
+            share = (current->total_ms.value - choices[effort]->total_ms.value) / most_saved;
+        }
+    }
+    fprintf(out, "\nRecommendation: %s, which gets %.0f%% of what can be saved.\n", recommended,
+            100 * share);
+    const struct score *const for_header = best_among(study, ranked, AS_DECLARED, SIZE_MAX);
+    return for_header ? for_header->candidate : study->current;
+}

@@ -1,0 +1,96 @@
+#include "tools/advise/study.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "lib/base/text.h"
+#include "tools/advise/declaration.h"
+
+enum { FAVOURITES = 10 };
+
+/* The last term orders what would be ties. */
+static double cost_of(struct traffic traffic) {
+    const double loaded = (double)traffic.load_sectors, stored = (double)traffic.store_sectors;
+    return traffic_cost((double)traffic.dram_bytes, loaded, stored) +
+           (stored + loaded / 3) * SECTOR_BYTES / 50;
+}
+
+static int by_cost(const void *left, const void *right) {
+    const struct score *const a = left, *const b = right;
+    if (a->predicted_cost != b->predicted_cost)
+        return a->predicted_cost < b->predicted_cost ? -1 : 1;
+    return compare_counts(a->candidate, b->candidate);
+}
+
+struct scores predict_scores(const struct study *study) {
+    struct scores scores = {0};
+    for (size_t c = 0; c < study->candidates.count; c++) {
+        if (study->candidates.all[c].original != c)
+            continue;
+        struct score score = {.candidate = c, .total_ms = {NAN, NAN, NAN}, .conversion_ms = NAN};
+        for (size_t k = 0; k < study->workload->count; k++) {
+            const struct pass pass = pass_of_kernel(
+                &study->workload->kernels[k], &study->candidates.all[c].layout, study->workload->n);
+            score.predicted[k] = model_update(&pass);
+            score.predicted_cost +=
+                study->workload->kernels[k].weight * cost_of(score.predicted[k]);
+            score.kernel_ms[k] = NAN;
+        }
+        APPEND(scores.all, scores.count, score);
+    }
+    if (scores.all)
+        qsort(scores.all, scores.count, sizeof *scores.all, by_cost);
+    return scores;
+}
+
+struct scores shortlist(const struct study *study, struct scores predicted, size_t wanted) {
+    const size_t soa = find_candidate(&study->candidates, "", "soa");
+    struct scores kept = {0};
+    for (size_t i = 0; i < predicted.count; i++) {
+        const size_t c = predicted.all[i].candidate;
+        if (i < FAVOURITES || c <= DECLARED_SORTED || c == soa || c == study->current ||
+            c == wanted)
+            APPEND(kept.all, kept.count, predicted.all[i]);
+    }
+    return kept;
+}
+
+const struct score *score_of(struct scores scores, size_t candidate, bool tuned) {
+    for (size_t i = 0; i < scores.count; i++)
+        if (scores.all[i].candidate == candidate && scores.all[i].tuned == tuned)
+            return &scores.all[i];
+    return NULL;
+}
+
+void add_up(const struct study *study, struct scores *scores) {
+    const struct workload *const workload = study->workload;
+    const struct score *const current = score_of(*scores, study->current, false);
+    double unexplained_ms = workload->program_ms;
+    for (size_t k = 0; k < workload->count; k++) {
+        scores->weights[k] = workload->kernels[k].weight;
+        if (workload->program_ms > 0) {
+            scores->weights[k] =
+                fmin(scores->weights[k], workload->kernels[k].measured_ms / current->kernel_ms[k]);
+            unexplained_ms -= scores->weights[k] * current->kernel_ms[k];
+        }
+    }
+    for (struct score *score = scores->all; score < scores->all + scores->count; score++) {
+        score->total_ms = (struct interval){unexplained_ms, unexplained_ms, unexplained_ms};
+        for (size_t k = 0; k < workload->count; k++) {
+            score->total_ms.value += scores->weights[k] * score->kernel_ms[k];
+            score->total_ms.low += scores->weights[k] * score->kernel_low_ms[k];
+            score->total_ms.high += scores->weights[k] * score->kernel_high_ms[k];
+        }
+    }
+}
+
+static int by_time(const void *left, const void *right) {
+    const struct score *const a = left, *const b = right;
+    const double first = fmin(a->total_ms.value, INFINITY),
+                 second = fmin(b->total_ms.value, INFINITY);
+    return a->tuned != b->tuned ? a->tuned - b->tuned : (first > second) - (first < second);
+}
+
+void rank_by_time(struct scores scores) {
+    qsort(scores.all, scores.count, sizeof *scores.all, by_time);
+}

@@ -1,0 +1,138 @@
+#include "tools/advise/traced.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "lib/csv/reader.h"
+#include "tools/trace/arrays.h"
+#include "tools/trace/rows.h"
+
+/* Adds `use` to the scalars in ranges such as "0..11 24..27". False if they are no such ranges. */
+static bool mark_bytes(const struct record *record, const char *ranges, unsigned use,
+                       struct usage *usage) {
+    for (char *end = NULL; *ranges; ranges = end + strspn(end, " ")) {
+        const unsigned long first = strtoul(ranges, &end, 10);
+        if (end == ranges || strncmp(end, "..", 2) != 0 || !isdigit((unsigned char)end[2]))
+            return false;
+        const unsigned long last = strtoul(end + 2, &end, 10);
+        for (unsigned s = 0; s < record->count; s++)
+            if (record->scalars[s].offset <= last &&
+                first < record->scalars[s].offset + record->scalars[s].size)
+                usage->fields[s] |= use;
+    }
+    return true;
+}
+
+static bool mark_row(const struct record *record, const struct trace_row *row,
+                     struct usage *usage) {
+    return mark_bytes(record, row->read, USE_READ, usage) &&
+           mark_bytes(record, row->written, USE_WRITE, usage) &&
+           mark_bytes(record, row->atomic, USE_ANY, usage);
+}
+
+struct reading {
+    const struct record *record;
+    struct trace matching;
+    double program_ms;
+    char *other_sizes;
+};
+
+static const char *take_row(void *context, const void *cells, size_t line, size_t part) {
+    struct reading *const reading = context;
+    const struct trace_row *const row = cells;
+    (void)line;
+    if (row->format != TRACE_FORMAT || part > 1)
+        return part > 1 ? "a second trace starts above this line; give one at a time"
+                        : "format is not 1";
+    if (row->launches == 0 || row->launches == NO_COUNT ||
+        !(row->total_ms > 0 && row->total_ms <= 1.001 * row->program_ms))
+        return "a row needs launches, and a total_ms above 0 that is part of program_ms";
+    reading->program_ms = row->program_ms;
+    const bool is_structs = same(row->shape, shape_names[SHAPE_STRUCTS]);
+    const bool is_one_vector = same(row->shape, shape_names[SHAPE_COLUMN]) && *row->type;
+    if (is_structs && row->record_bytes != reading->record->size &&
+        !strstr(reading->other_sizes, phrase(" %zu,", row->record_bytes).text))
+        extend(&reading->other_sizes, " %zu,", row->record_bytes);
+    if ((!is_structs && !is_one_vector) || row->record_bytes != reading->record->size ||
+        !same(row->offsets, OFFSETS_EXACT))
+        return NULL;
+    struct usage usage = {0};
+    if (!mark_row(reading->record, row, &usage))
+        return "read, written and atomic take ranges of bytes, such as 0..11 24..27";
+    const bool is_near =
+        same(row->order, order_names[ORDER_LOCAL]) && row->reach != NO_COUNT && row->reach > 0;
+    if (row->records == 0 || row->records == NO_COUNT || row->visits == NO_COUNT ||
+        !(is_near || same(row->order, order_names[ORDER_SEQUENTIAL]) ||
+          same(row->order, order_names[ORDER_RANDOM])))
+        return "an array needs records, visits, and an order: sequential, random, or near with a "
+               "reach";
+    if (memcmp(usage.fields, (struct usage){0}.fields, sizeof usage.fields) != 0)
+        APPEND(reading->matching.rows, reading->matching.count, *row);
+    return NULL;
+}
+
+static int by_rank(const void *left, const void *right) {
+    const struct trace_row *const a = left, *const b = right;
+    const int order = a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank)
+                                         : (a->array > b->array) - (a->array < b->array);
+    return order ? order : strcmp(b->order, a->order);
+}
+
+static const char *unique_name(const struct workload *workload, const char *kernel) {
+    struct phrase stem = phrase("%.*s", (int)at_most((unsigned)strcspn(kernel, "<"), 24),
+                                *kernel ? kernel : "kernel");
+    for (char *c = stem.text; *c; c++)
+        *c = isalnum((unsigned char)*c) ? *c : '_';
+    size_t namesakes = same(stem.text, CONVERSION);
+    for (size_t k = 0; k < workload->count; k++)
+        namesakes += strncmp(workload->kernels[k].name, stem.text, strlen(stem.text)) == 0 &&
+                     strchr(".", workload->kernels[k].name[strlen(stem.text)]);
+    return namesakes ? text_of("%s.%zu", stem.text, namesakes + 1) : text_of("%s", stem.text);
+}
+
+static void add_row(struct workload *workload, const struct reading *reading,
+                    const struct trace_row *row, size_t traced_n) {
+    double visits_of_kernel = 0;
+    for (size_t i = 0; i < reading->matching.count; i++)
+        visits_of_kernel += reading->matching.rows[i].rank == row->rank
+                                ? (double)reading->matching.rows[i].visits + 1
+                                : 0;
+    struct kernel kernel = {.name = unique_name(workload, row->kernel),
+                            .window = row->reach,
+                            .measured_ms =
+                                row->total_ms * ((double)row->visits + 1) / visits_of_kernel};
+    while (!same(order_names[kernel.order], row->order))
+        kernel.order++;
+    /* A stand-in makes one pass. Only at random does every further visit go to DRAM again. */
+    const double passes = ((double)row->visits + 1) / (double)traced_n;
+    kernel.weight = (double)row->launches *
+                    (kernel.order == ORDER_RANDOM ? passes : fmin(passes, 1)) * (double)traced_n /
+                    (double)workload->n;
+    mark_row(reading->record, row, &kernel.usage);
+    workload->kernels[workload->count++] = kernel;
+}
+
+struct workload read_workload(const char *path, const struct record *record, size_t n) {
+    struct reading reading = {.record = record, .other_sizes = text_of("%s", "")};
+    read_rows(path, &trace_schema, take_row, &reading);
+    const struct trace matching = reading.matching;
+    if (matching.count == 0)
+        die(EXIT_BAD_INPUT,
+            "%s has no array of %u-byte structs, as %s is%s%s so check --struct, and trace the "
+            "program as it is declared",
+            path, record->size, record->name, *reading.other_sizes ? ", but of these sizes:" : ",",
+            reading.other_sizes);
+    qsort(matching.rows, matching.count, sizeof *matching.rows, by_rank);
+    size_t traced_n = 0;
+    for (size_t i = 0; i < matching.count; i++)
+        traced_n = matching.rows[i].records > traced_n ? matching.rows[i].records : traced_n;
+    struct workload workload = {.n = n                       ? n
+                                     : traced_n < UINT32_MAX ? traced_n
+                                                             : UINT32_MAX,
+                                .program_ms = reading.program_ms};
+    for (size_t i = 0; i < matching.count && i < MAX_KERNELS; i++)
+        add_row(&workload, &reading, &matching.rows[i], traced_n);
+    free(matching.rows);
+    free(reading.other_sizes);
+    return workload;
+}

@@ -1,0 +1,198 @@
+#include "tools/advise/trying.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "lib/analysis/prose/number_format.h"
+#include "lib/base/cleanup.h"
+#include "lib/base/grid.h"
+#include "tools/advise/proxies.h"
+#include "tools/trace/run.h"
+#include "tools/trace/times.h"
+
+enum { FAVOURITES = 3, MOST_TRIED = FAVOURITES + 2, FEWEST_RUNS = 3, MOST_RUNS = 9 };
+static const double steady_within = 1.01;
+
+struct tried {
+    size_t candidate;
+    double ms[MOST_RUNS];
+    size_t runs;
+    struct interval time; /* NaN if it was ruled out */
+    struct phrase failure;
+};
+
+struct trier {
+    const struct study *study;
+    struct emission *emission;
+    const char *command, *library;
+    struct tried tried[MOST_TRIED];
+    size_t count;
+};
+
+static const struct candidate *candidate_of(const struct trier *trier, const struct tried *tried) {
+    return &trier->study->candidates.all[tried->candidate];
+}
+
+static void include(struct trier *trier, size_t candidate) {
+    for (size_t t = 0; t < trier->count; t++)
+        if (trier->tried[t].candidate == candidate)
+            return;
+    trier->tried[trier->count++] = (struct tried){.candidate = candidate, .time = {NAN, NAN, NAN}};
+}
+
+/* The favourites may all be alike, or all split a member that the program needs whole. */
+static void choose_layouts(struct trier *trier, struct scores ranked) {
+    include(trier, trier->study->current);
+    for (size_t i = 0; i < ranked.count && trier->count <= FAVOURITES; i++)
+        if (!ranked.all[i].tuned)
+            include(trier, ranked.all[i].candidate);
+    for (size_t i = 0, before = trier->count; i < ranked.count && trier->count == before; i++)
+        if (!ranked.all[i].tuned &&
+            keeps_members_whole(trier->study->record,
+                                &trier->study->candidates.all[ranked.all[i].candidate].layout))
+            include(trier, ranked.all[i].candidate);
+}
+
+static void show_the_end_of(int output) {
+    char text[2000] = "";
+    const off_t size = lseek(output, 0, SEEK_END),
+                start = size >= (off_t)sizeof text ? size - (off_t)sizeof text + 1 : 0;
+    if (pread(output, text, sizeof text - 1, start) > 0)
+        fprintf(stderr, "%s%s\n", start ? "..." : "", text);
+}
+
+static void run_once(const struct trier *trier, struct tried *tried) {
+    char *const folder = fresh_folder();
+    const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC),
+              kept = memfd_create("output", MFD_CLOEXEC);
+    if (nothing < 0 || kept < 0)
+        die(EXIT_FAILED, "cannot open a file for the command's output");
+    char *const arguments[] = {"/bin/sh", "-c", (char *)trier->command, NULL};
+    const int status =
+        run_injected(arguments, &(struct injection){trier->library, folder, nothing, kept, true});
+    const struct timed_program program = read_times(folder);
+    if (status != 0)
+        tried->failure = phrase("the command %s", ending_phrase(status).text);
+    else if (program.count == 0 || program.problem)
+        tried->failure =
+            phrase("%s", program.problem ? program.problem : "the command ran no CUDA kernel");
+    else
+        tried->ms[tried->runs++] = program.total_ms;
+    if (*tried->failure.text && !interrupted)
+        show_the_end_of(kept);
+    close(nothing);
+    close(kept);
+    free(program.kernels);
+    free(folder);
+}
+
+/* Three runs that agree are enough. Others are repeated until their median has an interval. */
+static void try_layout(struct trier *trier, struct tried *tried) {
+    const struct phrase which = phrase("layout %zu of %zu, %s", (size_t)(tried - trier->tried) + 1,
+                                       trier->count, candidate_of(trier, tried)->name);
+    char *const messages = emit_header(trier->emission, candidate_of(trier, tried));
+    if (messages) {
+        char *const error = first_error(trier->emission->probe, messages);
+        fprintf(stderr, "%s\n", error);
+        tried->failure = phrase("the header does not compile with your code");
+        free(error);
+        free(messages);
+    }
+    struct interval time = {NAN, NAN, NAN};
+    while (!*tried->failure.text && !interrupted && tried->runs < MOST_RUNS &&
+           (tried->runs < FEWEST_RUNS || time.high > steady_within * time.low)) {
+        run_once(trier, tried);
+        if (*tried->failure.text)
+            break;
+        notice("%s, run %zu: %s", which.text, tried->runs,
+               time_phrase(tried->ms[tried->runs - 1]).text);
+        time = median_of(tried->ms, tried->runs);
+    }
+    if (*tried->failure.text && !interrupted)
+        notice("%s: %s", which.text, tried->failure.text);
+    else
+        tried->time = time;
+}
+
+static void leave_as(struct trier *trier, const struct tried *tried) {
+    char *const messages = emit_header(trier->emission, candidate_of(trier, tried));
+    if (messages)
+        die(EXIT_FAILED, "the header for %s no longer compiles, so %s is left for another layout",
+            candidate_of(trier, tried)->name, trier->emission->path);
+}
+
+static void print_table_of_runs(FILE *out, const struct trier *trier) {
+    struct grid grid = {0};
+    const char *const headings[] = {"layout", "your kernels", "runs", "against current"};
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        GRID_CELL(&grid, "%s", headings[i]);
+    end_heading(&grid);
+    for (const struct tried *at = trier->tried; at < trier->tried + trier->count; at++) {
+        const bool is_current = at == trier->tried, failed = *at->failure.text;
+        GRID_CELL(&grid, "%s%s", candidate_of(trier, at)->name, is_current ? " (current)" : "");
+        GRID_CELL(&grid, "%s", failed ? "ruled out" : time_phrase(at->time.value).text);
+        GRID_CELL(&grid, "%zu", at->runs);
+        GRID_CELL(&grid, "%s",
+                  failed       ? at->failure.text
+                  : is_current ? ""
+                               : verdict_phrase(speedup_of(at->time, trier->tried->time)).text);
+    }
+    fputs("These are the times of your own program's kernels, added up.\n", out);
+    print_table(out, &grid, AS_TEXT);
+    fputc('\n', out);
+    free_grid(&grid);
+}
+
+static const struct tried *recommend(FILE *out, const struct trier *trier) {
+    const struct tried *const current = trier->tried, *best = current;
+    bool all_alike = true;
+    size_t timed = 0;
+    for (const struct tried *at = current + 1; at < trier->tried + trier->count; at++) {
+        const struct interval speedup = speedup_of(at->time, current->time);
+        best =
+            verdict_of(speedup) == VERDICT_FASTER && at->time.value < best->time.value ? at : best;
+        all_alike = all_alike && !(lead_of(speedup) > 1.001);
+        timed += !*at->failure.text;
+    }
+    if (best != current) {
+        fprintf(out, "Recommendation: change to %s, in which your program's kernels are %s.\n",
+                candidate_of(trier, best)->name,
+                verdict_phrase(speedup_of(best->time, current->time)).text);
+        describe_layout(out, "  ", trier->study->record, &candidate_of(trier, best)->layout);
+    } else {
+        fprintf(out, "Recommendation: keep your struct as it is (%s). %s\n",
+                candidate_of(trier, current)->name,
+                timed ? "No other layout is 3% faster." : "No other layout ran.");
+    }
+    if (timed > 0 && all_alike)
+        fprintf(out,
+                "All times are the same: check that the command rebuilds the program with %s.\n",
+                trier->emission->path);
+    return best;
+}
+
+size_t try_layouts(FILE *out, const struct study *study, struct scores ranked,
+                   struct emission *emission, const char *command) {
+    struct trier trier = {study, emission, command, find_library(TIMES_LIBRARY), .count = 0};
+    const struct tried *const current = trier.tried;
+    choose_layouts(&trier, ranked);
+    defer_interrupts(&interrupted);
+    for (size_t t = 0; t < trier.count && !interrupted; t++) {
+        try_layout(&trier, &trier.tried[t]);
+        if (*current->failure.text && !interrupted)
+            die(EXIT_FAILED, "the current layout has to work, as the others are compared with it: "
+                             "run the command yourself");
+    }
+    if (interrupted) {
+        leave_as(&trier, current);
+        die(EXIT_INTERRUPTED, "interrupted; %s is left as %s, so build your program again",
+            emission->path, candidate_of(&trier, current)->name);
+    }
+    print_table_of_runs(out, &trier);
+    const struct tried *const best = recommend(out, &trier);
+    leave_as(&trier, best);
+    defer_interrupts(NULL);
+    return best->candidate;
+}

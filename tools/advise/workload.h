@@ -1,0 +1,35 @@
+/* What the user's kernels do to the record. */
+#ifndef COALESCE_TOOLS_ADVISE_WORKLOAD_H
+#define COALESCE_TOOLS_ADVISE_WORKLOAD_H
+
+#include "lib/dwarf/record.h"
+#include "lib/model/model.h"
+
+enum { MAX_KERNELS = 32, MOST_MULTIPLY_ADDS = 65536 };
+
+/* The workload of the rows that time a change of layout. */
+#define CONVERSION "conversion"
+
+struct kernel {
+    const char *name;
+    struct usage usage;
+    enum order order;
+    size_t window; /* of ORDER_LOCAL, in records */
+    double weight;
+    double measured_ms; /* of all its launches in a trace, or 0 */
+};
+
+struct workload {
+    struct kernel kernels[MAX_KERNELS];
+    size_t count;
+    size_t n;
+    double program_ms; /* all the GPU time of a trace, or 0 */
+};
+
+/* Parses NAME:read=a,b.x;write=a;order=near:N;fma=N;weight=W. Bad text ends the program. */
+struct workload parse_workload(const struct record *record, const char *const texts[], size_t count,
+                               size_t n);
+
+struct pass pass_of_kernel(const struct kernel *kernel, const struct layout *layout, size_t n);
+
+#endif

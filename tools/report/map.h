@@ -1,0 +1,10 @@
+/* The map of which layout wins: a strip for each sweep through a headline,
+ * and a panel for each run. */
+#ifndef COALESCE_TOOLS_REPORT_MAP_H
+#define COALESCE_TOOLS_REPORT_MAP_H
+
+#include "tools/report/gnuplot.h"
+
+void draw_map(struct gallery *gallery);
+
+#endif

@@ -1,0 +1,79 @@
+#include "tools/report/times.h"
+
+#include <math.h>
+
+#include "lib/analysis/prose/first_screen.h"
+
+static struct phrase share_cell(const struct row *row, unsigned *cautions) {
+    const double share = row ? row->gb_per_s / row->copy_gb_per_s : NAN;
+    if (!row || !isfinite(share) || !row_is_ok(row) || row->working_set_bytes == NO_COUNT)
+        return phrase("-");
+    *cautions |= cautions_of(row);
+    return phrase("%s%s", number_phrase(share).text, caution_marks(cautions_of(row)).text);
+}
+
+struct grid time_grid(const struct runs *runs, const struct headline *headline,
+                      unsigned *cautions) {
+    struct grid grid = {.fits = SCREEN_COLUMNS};
+    GRID_CELL(&grid, "%s, n = %s", headline->words.text,
+              size_phrase(row_of_headline(headline)->n).text);
+    for (size_t r = 0; r < runs->count; r++) {
+        GRID_CELL(&grid, "%s", runs->all[r].brief);
+        GRID_CELL(&grid, "of a copy");
+    }
+    end_heading(&grid);
+    FOR_ENTRIES (at, headline->at) {
+        GRID_CELL(&grid, "  %s", variant_words(at->row).text);
+        for (size_t r = 0; r < runs->count; r++) {
+            const struct row *const row = row_in(&runs->all[r], at->row);
+            GRID_CELL(&grid, "%s",
+                      !row             ? "-"
+                      : row_is_ok(row) ? row_time_phrase(row).text
+                                       : row->status);
+            GRID_CELL(&grid, "%s", share_cell(row, cautions).text);
+        }
+    }
+    return grid;
+}
+
+struct grid share_grid(const struct runs *runs, const struct headline *headline,
+                       unsigned *cautions) {
+    const struct slice sweep = headline->sweep;
+    struct grid grid = {.fits = SCREEN_COLUMNS};
+    GRID_CELL(&grid, "%s, of a copy, by %s", row_of_headline(headline)->experiment,
+              axis_words(sweep.entries->row, sweep.axis).text);
+    FOR_CASES (one, sweep)
+        GRID_CELL(&grid, "%s", size_phrase(place_on(one.entries->row, sweep.axis)).text);
+    end_heading(&grid);
+    FOR_ENTRIES (at, headline->at)
+        for (size_t r = 0; r < runs->count && same(at->row->tuning, "tuned"); r++) {
+            GRID_CELL(&grid, "  %s, %s", variant_words(at->row).text, runs->all[r].brief);
+            FOR_CASES (one, sweep) {
+                struct row key = *one.entries->row;
+                key.variant = at->row->variant;
+                GRID_CELL(&grid, "%s", share_cell(row_in(&runs->all[r], &key), cautions).text);
+            }
+        }
+    return grid;
+}
+
+void print_times(const struct runs *runs, const char *experiment, bool shares,
+                 enum text_format format) {
+    struct headlines *const headlines = find_headlines(runs->all);
+    unsigned cautions = 0;
+    size_t tables = 0;
+    for (size_t h = 0; h < headlines->count; h++) {
+        const struct headline *const headline = &headlines->all[h];
+        if ((experiment && !same(row_of_headline(headline)->experiment, experiment)) ||
+            (shares && repeats_a_sweep(headlines, h)))
+            continue;
+        struct grid grid = (shares ? share_grid : time_grid)(runs, headline, &cautions);
+        if (grid.cell_count > grid.columns)
+            tables += print_table(stdout, &grid, format);
+        free_grid(&grid);
+    }
+    if (tables == 0)
+        die(EXIT_BAD_INPUT, "%s has no such times; its summary names what it has", runs->all->name);
+    print_footnotes(stdout, cautions, format);
+    free_headlines(headlines);
+}

@@ -1,0 +1,42 @@
+/* Only this part of a report knows experiments by name: those of 1.0 and 1.1, which cannot change.
+ */
+#include "tools/report/upgrade.h"
+
+#include "lib/analysis/slices.h"
+
+static bool waited_for_the_host(const struct row *row) {
+    const bool is_thrust = same(row->api, "thrust");
+    if (same(row->experiment, "reduce"))
+        return is_thrust || has_word("cub-allocating cub-reused", row->variant);
+    return !*row->compute_capability || has_word("swap transfer", row->experiment) ||
+           (is_thrust && has_word("sort sort-wide compact", row->experiment));
+}
+
+static bool reads_far_neighbours(const struct row *row) {
+    const size_t widest_local_reach = 4096;
+    return same(family_of(row).text, "reach") && place_on(row, AXIS_SETTING) > widest_local_reach;
+}
+
+static const char *order_of(const struct row *row) {
+    if (has_word("random random-cells", family_of(row).text) || reads_far_neighbours(row))
+        return ORDER_IS_RANDOM;
+    return has_word("local reach", family_of(row).text) ? ORDER_IS_LOCAL : ORDER_IS_SEQUENTIAL;
+}
+
+static const char *via_of(const struct row *row) {
+    if (same(row->variant, "soa-via-aos"))
+        return "AoS";
+    return reads_far_neighbours(row) && same(row->tuning, "tuned") &&
+                   !same(row->layout, "aos-padded")
+               ? "float4"
+               : "";
+}
+
+void upgrade_row(struct row *row) {
+    if (!*row->timing)
+        row->timing = waited_for_the_host(row) ? TIMING_HOST : TIMING_DEVICE;
+    if (!*row->order) { /* the two columns came together, and an empty `via` is a value */
+        row->order = order_of(row);
+        row->via = via_of(row);
+    }
+}

@@ -1,0 +1,14 @@
+#include "tools/trace/rows.h"
+
+#define X(...) AS_COLUMN(trace_row, __VA_ARGS__)
+static const struct column trace_columns[] = {TRACE_COLUMNS(X)};
+#undef X
+
+static const struct trace_row unknown = {TRACE_COLUMNS(AS_UNKNOWN)};
+
+const struct schema trace_schema = {trace_columns,   COUNT_OF(trace_columns), TRACE_FORMAT,
+                                    &unknown,        sizeof unknown,          "total_ms",
+                                    "coalesce-trace"};
+
+const char *const shape_names[] = {"column", "structs", "tiles", "rows", "value", NULL};
+const char *const order_names[] = {"sequential", "near", "random", NULL};

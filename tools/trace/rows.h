@@ -1,0 +1,62 @@
+/* A trace as CSV: a row for each kernel, array and order. docs/trace.md explains each column. */
+#ifndef COALESCE_TOOLS_TRACE_ROWS_H
+#define COALESCE_TOOLS_TRACE_ROWS_H
+
+#include "lib/csv/schema.h"
+
+enum { TRACE_FORMAT = 1 };
+
+#define TRACE_COLUMNS(X)                                                                           \
+    X(format, COUNT, RUN, REQUIRED)                                                                \
+    X(rank, COUNT, KEY, REQUIRED)                                                                  \
+    X(launches, COUNT, TRIAL, REQUIRED)                                                            \
+    X(total_ms, REAL, TRIAL, REQUIRED)                                                             \
+    X(program_ms, REAL, RUN, REQUIRED)                                                             \
+    X(status, TEXT, TRIAL, REQUIRED)                                                               \
+    X(array, COUNT, KEY, REQUIRED)                                                                 \
+    X(shape, TEXT, TRIAL, REQUIRED)                                                                \
+    X(record_bytes, COUNT, TRIAL, REQUIRED)                                                        \
+    X(tile, COUNT, TRIAL, REQUIRED)                                                                \
+    X(records, COUNT, TRIAL, REQUIRED)                                                             \
+    X(order, TEXT, KEY, REQUIRED)                                                                  \
+    X(reach, COUNT, TRIAL, REQUIRED)                                                               \
+    X(read, TEXT, TRIAL, REQUIRED)                                                                 \
+    X(written, TEXT, TRIAL, REQUIRED)                                                              \
+    X(atomic, TEXT, TRIAL, REQUIRED)                                                               \
+    X(offsets, TEXT, TRIAL, REQUIRED)                                                              \
+    X(visits, COUNT, TRIAL, REQUIRED)                                                              \
+    X(requests, COUNT, TRIAL, REQUIRED)                                                            \
+    X(load_sectors, COUNT, TRIAL, REQUIRED)                                                        \
+    X(store_sectors, COUNT, TRIAL, REQUIRED)                                                       \
+    X(fewest_sectors, COUNT, TRIAL, REQUIRED)                                                      \
+    X(most_saved_ms, REAL, TRIAL, REQUIRED)                                                        \
+    X(kernel, TEXT, TRIAL, REQUIRED)                                                               \
+    X(type, TEXT, TRIAL, REQUIRED)                                                                 \
+    X(read_members, TEXT, TRIAL, REQUIRED)                                                         \
+    X(written_members, TEXT, TRIAL, REQUIRED)                                                      \
+    X(atomic_members, TEXT, TRIAL, REQUIRED)                                                       \
+    X(symbol, TEXT, TRIAL, REQUIRED)                                                               \
+    X(device, TEXT, RUN, REQUIRED)
+
+struct trace_row {
+    TRACE_COLUMNS(AS_MEMBER)
+};
+
+extern const struct schema trace_schema;
+
+/* The kernel that takes the most time comes first. */
+struct trace {
+    struct trace_row *rows;
+    size_t count;
+};
+
+#define STATUS_TRACED "traced"
+#define STATUS_IN_GRAPH "graph"
+#define STATUS_UNTRACED "untraced"
+#define OFFSETS_EXACT "exact"
+#define OFFSETS_RELATIVE "relative"
+
+/* The cells for each enum array_shape and enum order, and then NULL. */
+extern const char *const shape_names[], *const order_names[];
+
+#endif

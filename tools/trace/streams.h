@@ -1,0 +1,32 @@
+/* What one instruction does in one allocation, and the shape of data that this shows. */
+#ifndef COALESCE_TOOLS_TRACE_STREAMS_H
+#define COALESCE_TOOLS_TRACE_STREAMS_H
+
+#include <stddef.h>
+
+#include "tools/trace/launch.h"
+
+struct stream {
+    const struct site *site;
+    struct allocation allocation; /* of no bytes, if none is known there */
+    const struct request **requests;
+    size_t count;
+    double weight; /* how many of the launch's requests each stands for */
+    uint64_t lowest, highest;
+
+    uint64_t stride;   /* the bytes of a record; 0 if it stays at one address */
+    unsigned tile;     /* records that lie side by side, field by field; mostly 1 */
+    bool crosses_rows; /* its stride is the length of a row of a 2D array, and no struct's */
+};
+
+struct streams {
+    struct stream *all; /* by allocation, and then by rising address */
+    size_t count;
+};
+
+struct streams find_streams(const struct launch *launch);
+void free_streams(struct streams *streams);
+
+uint64_t common_divisor(uint64_t a, uint64_t b);
+
+#endif

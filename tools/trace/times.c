@@ -1,0 +1,77 @@
+#include "tools/trace/times.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "lib/base/files.h"
+
+glob_t files_in(const char *folder, const char *prefix) {
+    char *pattern = text_of("%s", "");
+    for (const char *c = folder; *c; c++)
+        extend(&pattern, "%s%c", strchr("*?[\\", *c) ? "\\" : "", *c);
+    extend(&pattern, "/%s*", prefix);
+    glob_t found = {0};
+    if (glob(pattern, 0, NULL, &found) == GLOB_NOSPACE)
+        die_out_of_memory();
+    free(pattern);
+    return found;
+}
+
+static void add_kernel(struct timed_program *program, struct timed_kernel kernel) {
+    program->total_ms += (double)kernel.times.total_ns / 1e6;
+    for (struct timed_kernel *at = program->kernels; at < program->kernels + program->count; at++)
+        if (at->times.hash == kernel.times.hash && at->times.in_graphs == kernel.times.in_graphs) {
+            const struct kernel_times other =
+                at->times.longest_ns < kernel.times.longest_ns ? at->times : kernel.times;
+            *at = at->times.longest_ns < kernel.times.longest_ns ? kernel : *at;
+            at->times.launches += other.launches;
+            at->times.total_ns += other.total_ns;
+            return;
+        }
+    APPEND(program->kernels, program->count, kernel);
+}
+
+static void add_process(struct timed_program *program, const char *path) {
+    size_t size = 0;
+    struct times_file *const file = (struct times_file *)read_file(path, sizeof *file, &size);
+    if (size < sizeof *file) {
+        program->problem = "there was no room for the times; set TMPDIR to a folder that has some";
+        free(file);
+        return;
+    }
+    for (const struct kernel_times *at = file->kernels; at < file->kernels + MOST_KERNELS; at++)
+        if (at->launches > 0 && at->symbol_at < SYMBOL_BYTES)
+            add_kernel(program, (struct timed_kernel){*at, interned(file->symbols + at->symbol_at),
+                                                      interned(file->program)});
+    program->total_ms += (double)file->unlisted_ns / 1e6;
+    if (file->unlisted_ns > 0 || *file->problem)
+        program->problem = *file->problem
+                               ? interned(file->problem)
+                               : "the program has more different kernels than can be listed";
+    if (*file->device && file->bytes_a_second > 0) {
+        program->device = interned(file->device);
+        program->gb_per_s = (double)file->bytes_a_second / 1e9;
+    }
+    free(file);
+}
+
+static int by_time(const void *left, const void *right) {
+    const struct timed_kernel *const a = left, *const b = right;
+    return a->times.total_ns != b->times.total_ns
+               ? (a->times.total_ns < b->times.total_ns) - (a->times.total_ns > b->times.total_ns)
+               : strcmp(a->symbol, b->symbol);
+}
+
+struct timed_program read_times(const char *folder) {
+    struct timed_program program = {.device = "", .gb_per_s = NAN};
+    glob_t files = files_in(folder, "times-");
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        add_process(&program, files.gl_pathv[i]);
+        unlink(files.gl_pathv[i]);
+    }
+    globfree(&files);
+    if (program.kernels)
+        qsort(program.kernels, program.count, sizeof *program.kernels, by_time);
+    return program;
+}
