@@ -10,34 +10,35 @@
 #include "lib/model/record_spec.h"
 
 /* The records that the trial's variant and series describe. */
-struct sweep sweep_of(const struct trial *trial);
+struct record_spec spec_of(const struct trial *trial);
 
-static inline struct sweep columns_of_words(unsigned count) {
-    return (struct sweep){LAYOUT_SOA, count, count, 1};
+static inline struct record_spec columns_of_words(unsigned count) {
+    return (struct record_spec){LAYOUT_SOA, count, count, 1};
 }
 
-static inline struct sweep structs_of_words(unsigned count) {
-    return (struct sweep){LAYOUT_AOS, count, count, 1};
+static inline struct record_spec structs_of_words(unsigned count) {
+    return (struct record_spec){LAYOUT_AOS, count, count, 1};
 }
 
 /* These point into a table that lasts for the run. */
-struct records records_in(const struct trial *trial, size_t buffer, struct sweep sweep);
-struct pass pass_over(const struct trial *trial, struct sweep sweep);
+struct records records_in(const struct trial *trial, size_t buffer, struct record_spec spec);
+struct pass pass_over(const struct trial *trial, struct record_spec spec);
 
-size_t array_bytes(const struct trial *trial, struct sweep sweep);
+size_t array_bytes(const struct trial *trial, struct record_spec spec);
 
 /* For the experiments that move records from one buffer into another. */
 enum { SOURCE, TARGET, OTHER_BUFFERS };
 
 /* Fills the source, and for a check poisons the target. */
-struct error prepare_copy(struct trial *trial, struct sweep from, struct sweep to,
+struct error prepare_copy(struct trial *trial, struct record_spec from, struct record_spec to,
                           enum content content);
 
-/* Each layout with a plain and a tuned kernel. USUAL(name, further fields) is one's table entry. */
+/* Each layout with a plain and a tuned kernel. VARIANT(name, further fields) is one's table entry.
+ */
 enum { AOS_PLAIN, SOA_PLAIN, AOS_TUNED, SOA_TUNED, FOUR_VARIANTS };
 enum { AOSOA_PLAIN = FOUR_VARIANTS, AOSOA_TUNED, SIX_VARIANTS };
 enum { AOS_PADDED_PLAIN = SIX_VARIANTS, SEVEN_VARIANTS };
-#define USUAL(variant, ...) [variant] = {variant##_FIELDS, __VA_ARGS__}
+#define VARIANT(variant, ...) [variant] = {variant##_FIELDS, __VA_ARGS__}
 
 /* clang-format off */
 #define AOS_PLAIN_FIELDS .name = "aos-plain", .layout = LAYOUT_AOS, .tuning = PLAIN
@@ -73,7 +74,8 @@ enum { AOS_PADDED_PLAIN = SIX_VARIANTS, SEVEN_VARIANTS };
 #define WHOLE(bytes) (bytes)
 #define ONE_FIELD(bytes) WORD_BYTES
 
-/* One value of a swept setting. The report makes an axis of workloads called name=number. */
+/* One value of a setting that is varied. The report makes an axis of workloads called name=number.
+ */
 #define STEP(name, value) .workload = name "=" #value, .setting = (value), .is_a_step = true
 
 #define IN_ORDER .workload = "sequential"

@@ -48,10 +48,10 @@ enum { AOS_CUB = FOUR_VARIANTS, SOA_CUB, AOS_THRUST, SOA_THRUST };
     .api = API_THRUST, .tuning = LIBRARY, .waits = true, .keeps_memory = true, .run = by_thrust
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .run = plainly, .plan = plainly),
-    USUAL(SOA_PLAIN, .run = plainly, .plan = plainly),
-    USUAL(AOS_TUNED, .run = tuned, .plan = tuned),
-    USUAL(SOA_TUNED, .run = tuned, .plan = tuned),
+    VARIANT(AOS_PLAIN, .run = plainly, .plan = plainly),
+    VARIANT(SOA_PLAIN, .run = plainly, .plan = plainly),
+    VARIANT(AOS_TUNED, .run = tuned, .plan = tuned),
+    VARIANT(SOA_TUNED, .run = tuned, .plan = tuned),
     [AOS_CUB] = {.name = "aos-cub",
                  .layout = LAYOUT_AOS,
                  CUB,
@@ -85,7 +85,7 @@ static struct error plan(struct trial *trial) {
     const size_t bytes = trial->series->record_bytes,
                  kept = trial->n * trial->series->setting / 100;
     trial->buffers[SOURCE].bytes = trial->buffers[TARGET].bytes =
-        array_bytes(trial, sweep_of(trial));
+        array_bytes(trial, spec_of(trial));
     trial->buffers[MARKS].bytes = array_bytes(trial, columns_of_words(1));
     trial->buffers[COUNT].bytes = layout_capacity(1) * sizeof(size_t);
     trial->row.useful_bytes = (trial->n - kept) * WORD_BYTES + 2 * kept * bytes;
@@ -97,14 +97,14 @@ static struct error prepare(struct trial *trial) {
     struct records count = records_in(trial, COUNT, structs_of_words(sizeof(size_t) / WORD_BYTES));
     count.n = 1;
     TRY(fill_records(count, CONTENT_POISON));
-    return prepare_copy(trial, sweep_of(trial), sweep_of(trial), CONTENT_BITS);
+    return prepare_copy(trial, spec_of(trial), spec_of(trial), CONTENT_BITS);
 }
 
 static struct error check(struct trial *trial) {
     struct filter_job *const job = trial->state;
     if (!trial->variant->waits)
         TRY(fetch_count(job));
-    return check_kept(records_in(trial, TARGET, sweep_of(trial)), job->percent, job->count);
+    return check_kept(records_in(trial, TARGET, spec_of(trial)), job->percent, job->count);
 }
 
 static struct error release(struct trial *trial) {

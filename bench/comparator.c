@@ -79,7 +79,7 @@ static const struct series series[] = {
 
 static struct error plan(struct trial *trial) {
     TRY(run_variant(trial));
-    trial->buffers[INDICES].bytes = array_bytes(trial, sweep_of(trial));
+    trial->buffers[INDICES].bytes = array_bytes(trial, spec_of(trial));
     trial->buffers[TABLE].bytes = TABLE_BYTES;
     trial->row.useful_bytes = 2 * trial->n * WORD_BYTES;
     trial->row.working_set_bytes = trial->buffers[INDICES].bytes + trial->buffers[STORAGE].bytes;
@@ -89,12 +89,12 @@ static struct error plan(struct trial *trial) {
 static struct error prepare(struct trial *trial) {
     const struct comparator_job job = job_of(trial);
     TRY(upload_table(&job));
-    return fill_order(records_in(trial, INDICES, sweep_of(trial)), ORDER_RANDOM);
+    return fill_order(records_in(trial, INDICES, spec_of(trial)), ORDER_RANDOM);
 }
 
 static struct error check(struct trial *trial) {
     const struct comparator_job job = job_of(trial);
-    return check_ranked(records_in(trial, INDICES, sweep_of(trial)), job.table);
+    return check_ranked(records_in(trial, INDICES, spec_of(trial)), job.table);
 }
 
 const struct experiment comparator_experiment = {

@@ -2,8 +2,8 @@
 #include "kernels/records/catalogue.h"
 
 /* A series' setting is the buffer that holds the structs. The variant's layout is the other's. */
-static struct sweep side(const struct trial *trial, unsigned buffer) {
-    const struct sweep own = sweep_of(trial);
+static struct record_spec side(const struct trial *trial, unsigned buffer) {
+    const struct record_spec own = spec_of(trial);
     const bool holds_structs = buffer == trial->series->setting;
     if (own.kind == LAYOUT_AOS_PADDED)
         return holds_structs ? own : columns_of_words(own.words);
@@ -13,7 +13,7 @@ static struct sweep side(const struct trial *trial, unsigned buffer) {
 static struct error convert(const struct trial *trial, enum method method) {
     const struct record_job job = {
         .in = trial->buffers[SOURCE].memory, .out = trial->buffers[TARGET].memory, .n = trial->n};
-    return sweep_copy(side(trial, SOURCE), side(trial, TARGET), method, ROUTE_STRAIGHT, &job);
+    return copy_records(side(trial, SOURCE), side(trial, TARGET), method, ROUTE_STRAIGHT, &job);
 }
 
 static struct error plainly(struct trial *trial) {

@@ -4,7 +4,7 @@
 
 /* A trial's n counts its particles. Its records are the cells, of which there are no more. */
 static struct records cells_of(const struct trial *trial) {
-    struct records cells = records_in(trial, 0, sweep_of(trial));
+    struct records cells = records_in(trial, 0, spec_of(trial));
     cells.n = trial->series->setting < trial->n ? trial->series->setting : trial->n;
     return cells;
 }
@@ -24,8 +24,8 @@ static struct error by_vectors(struct trial *trial) {
     return deposit(deposit_vectors, trial);
 }
 
-static struct skip vector_obstacle(const struct series *series) {
-    return (void)series, vector_atomics_obstacle();
+static struct skip vector_skip_reason(const struct series *series) {
+    return (void)series, vector_atomics_skip_reason();
 }
 
 static struct error tuned(struct trial *trial) {
@@ -33,17 +33,17 @@ static struct error tuned(struct trial *trial) {
 }
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .run = plainly),
-    USUAL(SOA_PLAIN, .run = plainly),
-    USUAL(AOS_TUNED, .run = tuned),
-    USUAL(SOA_TUNED, .run = tuned),
+    VARIANT(AOS_PLAIN, .run = plainly),
+    VARIANT(SOA_PLAIN, .run = plainly),
+    VARIANT(AOS_TUNED, .run = tuned),
+    VARIANT(SOA_TUNED, .run = tuned),
     {.name = "aos-vector",
      .title = "AoS, tuned, vector atomics alone",
      .layout = LAYOUT_AOS,
      .tuning = TUNED,
      .baselines = {AGAINST(AOS_PLAIN, BY_ACCESS), AGAINST(AOS_TUNED, BY_ALGORITHM)},
      .run = by_vectors,
-     .obstacle = vector_obstacle},
+     .skip_reason = vector_skip_reason},
 };
 
 #define FOUR_FLOATS .record_bytes = 16, .touched_bytes = 16, .first = 26, .last = 26

@@ -3,13 +3,13 @@
 enum { SPLIT_PLAIN = SEVEN_VARIANTS, SPLIT_TUNED };
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .run = update_plainly),
-    USUAL(SOA_PLAIN, .run = update_plainly),
-    USUAL(AOS_TUNED, .run = update_by_library),
-    USUAL(SOA_TUNED, .run = update_tuned),
-    USUAL(AOSOA_PLAIN, .run = update_plainly),
-    USUAL(AOSOA_TUNED, .run = update_tuned),
-    USUAL(AOS_PADDED_PLAIN, .run = update_plainly),
+    VARIANT(AOS_PLAIN, .run = update_plainly),
+    VARIANT(SOA_PLAIN, .run = update_plainly),
+    VARIANT(AOS_TUNED, .run = update_by_library),
+    VARIANT(SOA_TUNED, .run = update_tuned),
+    VARIANT(AOSOA_PLAIN, .run = update_plainly),
+    VARIANT(AOSOA_TUNED, .run = update_tuned),
+    VARIANT(AOS_PADDED_PLAIN, .run = update_plainly),
     [SPLIT_PLAIN] = {.name = "split-plain",
                      .layout = LAYOUT_SPLIT,
                      .tuning = PLAIN,

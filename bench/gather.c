@@ -10,14 +10,14 @@ static struct error plainly(struct trial *trial) {
 
 static struct error by_library(struct trial *trial) {
     const struct record_job job = permutation_job(trial);
-    return library_gather(sweep_of(trial), trial->series->order, &job);
+    return library_gather(spec_of(trial), trial->series->order, &job);
 }
 
 static struct error by_columns(struct trial *trial) {
     const struct record_job job = permutation_job(trial);
-    const struct sweep sweep = sweep_of(trial);
-    return is_random(trial->series) ? gather_by_columns(sweep, &job)
-                                    : sweep_copy(sweep, sweep, METHOD_STREAMED, ROUTE_GATHER, &job);
+    const struct record_spec spec = spec_of(trial);
+    return is_random(trial->series) ? gather_by_columns(spec, &job)
+                                    : copy_records(spec, spec, METHOD_STREAMED, ROUTE_GATHER, &job);
 }
 
 static struct error via_aos(struct trial *trial) {
@@ -26,20 +26,20 @@ static struct error via_aos(struct trial *trial) {
 
 static struct error by_thrust(struct trial *trial) {
     const struct record_job job = permutation_job(trial);
-    return thrust_permute(sweep_of(trial), ROUTE_GATHER, &job);
+    return thrust_permute(spec_of(trial), ROUTE_GATHER, &job);
 }
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .run = plainly),
-    USUAL(SOA_PLAIN, .run = plainly),
-    USUAL(AOS_TUNED, .run = by_library),
-    USUAL(SOA_TUNED, .run = by_columns),
-    USUAL(AOSOA_PLAIN, .run = plainly),
-    USUAL(AOSOA_TUNED, .run = by_columns),
-    USUAL(AOS_PADDED_PLAIN, .run = plainly),
-    USUAL(SOA_VIA_AOS, .run = via_aos, .plan = plan_staging),
-    USUAL(AOS_THRUST, .run = by_thrust),
-    USUAL(SOA_THRUST, .run = by_thrust),
+    VARIANT(AOS_PLAIN, .run = plainly),
+    VARIANT(SOA_PLAIN, .run = plainly),
+    VARIANT(AOS_TUNED, .run = by_library),
+    VARIANT(SOA_TUNED, .run = by_columns),
+    VARIANT(AOSOA_PLAIN, .run = plainly),
+    VARIANT(AOSOA_TUNED, .run = by_columns),
+    VARIANT(AOS_PADDED_PLAIN, .run = plainly),
+    VARIANT(SOA_VIA_AOS, .run = via_aos, .plan = plan_staging),
+    VARIANT(AOS_THRUST, .run = by_thrust),
+    VARIANT(SOA_THRUST, .run = by_thrust),
 };
 
 static const struct series series[] = {EVERY_ORDER("reads 64-byte structs in random order")};
@@ -49,7 +49,7 @@ static struct error plan(struct trial *trial) {
 }
 
 static struct error check(struct trial *trial) {
-    return check_gathered(records_in(trial, TARGET, sweep_of(trial)), trial->series->order);
+    return check_gathered(records_in(trial, TARGET, spec_of(trial)), trial->series->order);
 }
 
 const struct experiment gather_experiment = {

@@ -18,10 +18,10 @@ static struct error tuned(struct trial *trial) {
 }
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .run = plainly),
-    USUAL(SOA_PLAIN, .run = plainly),
-    USUAL(AOS_TUNED, .run = tuned),
-    USUAL(SOA_TUNED, .run = tuned),
+    VARIANT(AOS_PLAIN, .run = plainly),
+    VARIANT(SOA_PLAIN, .run = plainly),
+    VARIANT(AOS_TUNED, .run = tuned),
+    VARIANT(SOA_TUNED, .run = tuned),
 };
 
 #define RECORDS                                                                                    \
@@ -33,15 +33,15 @@ static const struct series series[] = {
     {STEP("fma", 16), RECORDS},
     {STEP("fma", 64), RECORDS},
     {STEP("fma", 128), RECORDS},
-    {STEP("fma", 256), RECORDS, .headline = "does 256 multiply-adds a field"},
+    {STEP("fma", 256), RECORDS, .headline = "does 256 multiply-adds per field"},
     {STEP("fma", 512), RECORDS},
     {STEP("fma", 1024), RECORDS},
 };
 
 static struct error check(struct trial *trial) {
-    struct usage usage = sweep_usage(sweep_of(trial));
+    struct usage usage = spec_usage(spec_of(trial));
     usage.multiply_adds = trial->series->setting;
-    return check_updated(records_in(trial, 0, sweep_of(trial)), &usage, NULL);
+    return check_updated(records_in(trial, 0, spec_of(trial)), &usage, NULL);
 }
 
 const struct experiment intensity_experiment = {

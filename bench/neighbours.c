@@ -5,9 +5,9 @@
 enum { PACKED = OTHER_BUFFERS };
 enum { VECTORS_PLAIN = FOUR_VARIANTS, VECTORS_TUNED, WIDE_PLAIN, WIDE_TUNED };
 
-static struct sweep particles_of(const struct trial *trial) {
+static struct record_spec particles_of(const struct trial *trial) {
     const bool is_wide = trial->variant >= &neighbours_experiment.variants[WIDE_PLAIN];
-    return is_wide ? structs_of_words(64 / WORD_BYTES) : sweep_of(trial);
+    return is_wide ? structs_of_words(64 / WORD_BYTES) : spec_of(trial);
 }
 
 static struct error sum(struct error (*kernel)(const struct neighbour_job *),
@@ -27,10 +27,10 @@ static struct error tuned(struct trial *trial) {
 }
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .title = "float3, plain", .run = plainly),
-    USUAL(SOA_PLAIN, .title = "three columns, plain", .run = plainly),
-    USUAL(AOS_TUNED, .title = "float3, tuned", .run = tuned),
-    USUAL(SOA_TUNED, .title = "three columns, tuned", .run = tuned),
+    VARIANT(AOS_PLAIN, .title = "float3, plain", .run = plainly),
+    VARIANT(SOA_PLAIN, .title = "three columns, plain", .run = plainly),
+    VARIANT(AOS_TUNED, .title = "float3, tuned", .run = tuned),
+    VARIANT(SOA_TUNED, .title = "three columns, tuned", .run = tuned),
     [VECTORS_PLAIN] = {AOS_PADDED_PLAIN_FIELDS, .title = "float4, plain", .run = plainly},
     [VECTORS_TUNED] = {.name = "aos-padded-tuned",
                        .title = "float4, tuned",

@@ -10,24 +10,24 @@ struct record_job permutation_job(const struct trial *trial) {
 }
 
 struct error permute_plainly(const struct trial *trial, enum route route, struct record_job job) {
-    return sweep_copy(sweep_of(trial), sweep_of(trial), METHOD_PLAIN, route, &job);
+    return copy_records(spec_of(trial), spec_of(trial), METHOD_PLAIN, route, &job);
 }
 
 struct error permute_via_aos(const struct trial *trial, enum route route, struct record_job job) {
-    const struct sweep soa = sweep_of(trial), aos = structs_of_words(soa.words);
+    const struct record_spec soa = spec_of(trial), aos = structs_of_words(soa.words);
     struct record_job first = job, second = job;
     second.in = first.out = trial->buffers[STAGING].memory;
     if (route == ROUTE_GATHER) {
-        TRY(sweep_copy(soa, aos, METHOD_STREAMED, ROUTE_STRAIGHT, &first));
-        return sweep_copy(aos, soa, METHOD_SHARED, route, &second);
+        TRY(copy_records(soa, aos, METHOD_STREAMED, ROUTE_STRAIGHT, &first));
+        return copy_records(aos, soa, METHOD_SHARED, route, &second);
     }
-    TRY(sweep_copy(soa, aos, METHOD_SHARED, route, &first));
-    return sweep_copy(aos, soa, METHOD_STREAMED, ROUTE_STRAIGHT, &second);
+    TRY(copy_records(soa, aos, METHOD_SHARED, route, &first));
+    return copy_records(aos, soa, METHOD_STREAMED, ROUTE_STRAIGHT, &second);
 }
 
 struct error plan_staging(struct trial *trial) {
     trial->row.via = "AoS";
-    trial->buffers[STAGING].bytes = array_bytes(trial, sweep_of(trial));
+    trial->buffers[STAGING].bytes = array_bytes(trial, spec_of(trial));
     return NO_ERROR;
 }
 
@@ -37,9 +37,9 @@ bool is_random(const struct series *series) {
 
 struct error plan_permutation(struct trial *trial, enum route route) {
     trial->buffers[SOURCE].bytes = trial->buffers[TARGET].bytes =
-        array_bytes(trial, sweep_of(trial));
+        array_bytes(trial, spec_of(trial));
     trial->buffers[INDICES].bytes = array_bytes(trial, columns_of_words(1));
-    struct pass from = pass_over(trial, sweep_of(trial)), to = from;
+    struct pass from = pass_over(trial, spec_of(trial)), to = from;
     (route == ROUTE_GATHER ? &from : &to)->random = is_random(trial->series);
     predict_copy(trial, &from, &to, true);
     if (trial->series->order == ORDER_LOCAL) /* neither of the two orders that the model knows */
@@ -49,6 +49,6 @@ struct error plan_permutation(struct trial *trial, enum route route) {
 }
 
 struct error prepare_permutation(struct trial *trial) {
-    TRY(prepare_copy(trial, sweep_of(trial), sweep_of(trial), CONTENT_BITS));
+    TRY(prepare_copy(trial, spec_of(trial), spec_of(trial), CONTENT_BITS));
     return fill_order(records_in(trial, INDICES, columns_of_words(1)), trial->series->order);
 }

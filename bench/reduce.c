@@ -96,7 +96,7 @@ static size_t floats_spanned(const struct trial *trial) {
 }
 
 static struct error plan(struct trial *trial) {
-    trial->buffers[FLOATS].bytes = array_bytes(trial, sweep_of(trial));
+    trial->buffers[FLOATS].bytes = array_bytes(trial, spec_of(trial));
     trial->buffers[SUM].bytes = layout_capacity(1) * sizeof(float);
     trial->row.useful_bytes = trial->n * sizeof(float);
     trial->row.working_set_bytes = floats_spanned(trial) * sizeof(float);
@@ -115,14 +115,14 @@ static struct error prepare(struct trial *trial) {
     struct records sum = records_in(trial, SUM, columns_of_words(1));
     sum.n = 1;
     TRY(fill_records(sum, CONTENT_POISON));
-    return fill_records(records_in(trial, FLOATS, sweep_of(trial)), CONTENT_SUMMANDS);
+    return fill_records(records_in(trial, FLOATS, spec_of(trial)), CONTENT_SUMMANDS);
 }
 
 static struct error check(struct trial *trial) {
     struct reduce_job *const job = trial->state;
     if (!trial->variant->waits)
         TRY(fetch_sum(job));
-    return check_sum(records_in(trial, FLOATS, sweep_of(trial)), job->sum);
+    return check_sum(records_in(trial, FLOATS, spec_of(trial)), job->sum);
 }
 
 /* So that no variant runs beside an allocation that another has left behind. */

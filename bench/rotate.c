@@ -30,13 +30,13 @@ static struct error by_thrust_on_cpu(struct trial *trial) {
 enum { AOS_THRUST = SEVEN_VARIANTS, SOA_THRUST };
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .run = plainly, .run_on_cpu = plainly_on_cpu),
-    USUAL(SOA_PLAIN, .run = plainly, .run_on_cpu = plainly_on_cpu),
-    USUAL(AOS_TUNED, .run = tuned),
-    USUAL(SOA_TUNED, .run = tuned),
-    USUAL(AOSOA_PLAIN, .run = plainly),
-    USUAL(AOSOA_TUNED, .run = tuned),
-    USUAL(AOS_PADDED_PLAIN, .run = plainly),
+    VARIANT(AOS_PLAIN, .run = plainly, .run_on_cpu = plainly_on_cpu),
+    VARIANT(SOA_PLAIN, .run = plainly, .run_on_cpu = plainly_on_cpu),
+    VARIANT(AOS_TUNED, .run = tuned),
+    VARIANT(SOA_TUNED, .run = tuned),
+    VARIANT(AOSOA_PLAIN, .run = plainly),
+    VARIANT(AOSOA_TUNED, .run = tuned),
+    VARIANT(AOS_PADDED_PLAIN, .run = plainly),
     [AOS_THRUST] = {.name = "aos-thrust",
                     .layout = LAYOUT_AOS,
                     .api = API_THRUST,
@@ -57,11 +57,11 @@ static const struct series series[] = {
     AT_WIDTH(12, WHOLE, 10, 29, IN_ORDER, .headline = "rotates float3 points")};
 
 static struct error prepare(struct trial *trial) {
-    return fill_records(records_in(trial, 0, sweep_of(trial)), CONTENT_POINTS);
+    return fill_records(records_in(trial, 0, spec_of(trial)), CONTENT_POINTS);
 }
 
 static struct error check(struct trial *trial) {
-    return check_rotated(records_in(trial, 0, sweep_of(trial)));
+    return check_rotated(records_in(trial, 0, spec_of(trial)));
 }
 
 const struct experiment rotate_experiment = {

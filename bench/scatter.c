@@ -13,7 +13,7 @@ static struct error plainly(struct trial *trial) {
 /* While the trial has no buffers, this plans the library's storage. */
 static struct error by_library(struct trial *trial) {
     const struct record_job job = permutation_job(trial);
-    return library_scatter(sweep_of(trial), trial->series->order, &job, &trial->buffers[STORAGE]);
+    return library_scatter(spec_of(trial), trial->series->order, &job, &trial->buffers[STORAGE]);
 }
 
 /* Makes `job` the gather that does the same. */
@@ -32,11 +32,11 @@ static struct error plan_inverse(struct trial *trial) {
 
 static struct error by_columns(struct trial *trial) {
     struct record_job job = permutation_job(trial);
-    const struct sweep sweep = sweep_of(trial);
+    const struct record_spec spec = spec_of(trial);
     if (!is_random(trial->series))
-        return sweep_copy(sweep, sweep, METHOD_STREAMED, ROUTE_SCATTER, &job);
+        return copy_records(spec, spec, METHOD_STREAMED, ROUTE_SCATTER, &job);
     TRY(invert(trial, &job));
-    return gather_by_columns(sweep, &job);
+    return gather_by_columns(spec, &job);
 }
 
 static struct error via_aos(struct trial *trial) {
@@ -54,20 +54,20 @@ static struct error plan_via_aos(struct trial *trial) {
 
 static struct error by_thrust(struct trial *trial) {
     const struct record_job job = permutation_job(trial);
-    return thrust_permute(sweep_of(trial), ROUTE_SCATTER, &job);
+    return thrust_permute(spec_of(trial), ROUTE_SCATTER, &job);
 }
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .run = plainly),
-    USUAL(SOA_PLAIN, .run = plainly),
-    USUAL(AOS_TUNED, .run = by_library, .plan = by_library),
-    USUAL(SOA_TUNED, .run = by_columns, .plan = plan_inverse),
-    USUAL(AOSOA_PLAIN, .run = plainly),
-    USUAL(AOSOA_TUNED, .run = by_columns, .plan = plan_inverse),
-    USUAL(AOS_PADDED_PLAIN, .run = plainly),
-    USUAL(SOA_VIA_AOS, .run = via_aos, .plan = plan_via_aos),
-    USUAL(AOS_THRUST, .run = by_thrust),
-    USUAL(SOA_THRUST, .run = by_thrust),
+    VARIANT(AOS_PLAIN, .run = plainly),
+    VARIANT(SOA_PLAIN, .run = plainly),
+    VARIANT(AOS_TUNED, .run = by_library, .plan = by_library),
+    VARIANT(SOA_TUNED, .run = by_columns, .plan = plan_inverse),
+    VARIANT(AOSOA_PLAIN, .run = plainly),
+    VARIANT(AOSOA_TUNED, .run = by_columns, .plan = plan_inverse),
+    VARIANT(AOS_PADDED_PLAIN, .run = plainly),
+    VARIANT(SOA_VIA_AOS, .run = via_aos, .plan = plan_via_aos),
+    VARIANT(AOS_THRUST, .run = by_thrust),
+    VARIANT(SOA_THRUST, .run = by_thrust),
 };
 
 static const struct series series[] = {EVERY_ORDER("writes 64-byte structs in random order")};
@@ -77,7 +77,7 @@ static struct error plan(struct trial *trial) {
 }
 
 static struct error check(struct trial *trial) {
-    return check_scattered(records_in(trial, TARGET, sweep_of(trial)), trial->series->order);
+    return check_scattered(records_in(trial, TARGET, spec_of(trial)), trial->series->order);
 }
 
 const struct experiment scatter_experiment = {

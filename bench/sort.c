@@ -57,8 +57,8 @@ static struct error plan_radix(struct trial *trial) {
     return run_variant(trial);
 }
 
-static struct skip decomposer_obstacle(const struct series *series) {
-    return (void)series, cub_decomposer_obstacle();
+static struct skip decomposer_skip_reason(const struct series *series) {
+    return (void)series, cub_decomposer_skip_reason();
 }
 
 enum {
@@ -157,14 +157,14 @@ static const struct variant variants[] = {
                                     AGAINST(BY_KEY_CACHED, BY_SEVERAL)},
                       .run = radix_structs,
                       .plan = plan_radix,
-                      .obstacle = decomposer_obstacle},
+                      .skip_reason = decomposer_skip_reason},
 };
 
 static const struct series series[] = {
     AT_WIDTH(8, WHOLE, 12, 26, AT_RANDOM, .headline = "sorts pairs of an int and a float")};
 
 static struct error plan(struct trial *trial) {
-    const size_t bytes = array_bytes(trial, sweep_of(trial));
+    const size_t bytes = array_bytes(trial, spec_of(trial));
     trial->buffers[RECORDS].bytes = bytes;
     trial->row.useful_bytes = 2 * trial->n * trial->series->record_bytes;
     trial->row.working_set_bytes = 2 * bytes; /* every sort has a second buffer somewhere */
@@ -172,11 +172,11 @@ static struct error plan(struct trial *trial) {
 }
 
 static struct error prepare(struct trial *trial) {
-    return fill_records(records_in(trial, RECORDS, sweep_of(trial)), CONTENT_BITS);
+    return fill_records(records_in(trial, RECORDS, spec_of(trial)), CONTENT_BITS);
 }
 
 static struct error check(struct trial *trial) {
-    return check_sorted(records_in(trial, RECORDS, sweep_of(trial)));
+    return check_sorted(records_in(trial, RECORDS, spec_of(trial)));
 }
 
 static struct error release(struct trial *trial) {

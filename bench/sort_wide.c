@@ -12,7 +12,7 @@ static struct sort_job job_of(const struct trial *trial) {
 
 static struct error by_thrust(struct trial *trial) {
     struct sort_job job = job_of(trial);
-    return thrust_sort_wide(sweep_of(trial).words, &job);
+    return thrust_sort_wide(spec_of(trial).words, &job);
 }
 
 static struct error plan_thrust(struct trial *trial) {
@@ -23,21 +23,21 @@ static struct error plan_thrust(struct trial *trial) {
 
 static struct error by_library(struct trial *trial) {
     struct sort_job job = job_of(trial);
-    return library_sort(sweep_of(trial).words, &job);
+    return library_sort(spec_of(trial).words, &job);
 }
 
 /* Makes `gather` the job that puts the records in order. */
 static struct error find_order(const struct trial *trial, struct record_job *gather) {
     struct sort_job job = job_of(trial);
     *gather = permutation_job(trial);
-    return sort_indices(sweep_of(trial), &job, &gather->order);
+    return sort_indices(spec_of(trial), &job, &gather->order);
 }
 
 /* The library's sort needs the same. */
 static struct error plan_indices(struct trial *trial) {
     struct sort_job query = job_of(trial);
     const unsigned *order = NULL;
-    TRY(sort_indices(sweep_of(trial), &query, &order));
+    TRY(sort_indices(spec_of(trial), &query, &order));
     trial->buffers[STORAGE].bytes = query.storage.bytes;
     trial->buffers[TARGET].bytes = trial->buffers[SOURCE].bytes;
     return NO_ERROR;
@@ -52,7 +52,7 @@ static struct error plainly(struct trial *trial) {
 static struct error by_columns(struct trial *trial) {
     struct record_job job;
     TRY(find_order(trial, &job));
-    return gather_by_columns(sweep_of(trial), &job);
+    return gather_by_columns(spec_of(trial), &job);
 }
 
 static struct error via_aos(struct trial *trial) {
@@ -71,7 +71,7 @@ enum { AOS_THRUST_CACHED = AOS_THRUST + 1 };
 static const struct variant variants[] = {
     [AOS_PLAIN] = {AOS_PLAIN_FIELDS, .baselines = {AGAINST(AOS_THRUST_CACHED, BY_ALGORITHM)},
                    .run = plainly, .plan = plan_indices},
-    USUAL(SOA_PLAIN, .run = plainly, .plan = plan_indices),
+    VARIANT(SOA_PLAIN, .run = plainly, .plan = plan_indices),
     [AOS_TUNED] = {.name = "aos-tuned",
                    .layout = LAYOUT_AOS,
                    .tuning = TUNED,
@@ -79,11 +79,11 @@ static const struct variant variants[] = {
                                  ANSWER_AGAINST(AOS_THRUST, BY_SEVERAL)},
                    .run = by_library,
                    .plan = plan_indices},
-    USUAL(SOA_TUNED, .run = by_columns, .plan = plan_indices),
-    USUAL(AOSOA_PLAIN, .run = plainly, .plan = plan_indices),
-    USUAL(AOSOA_TUNED, .run = by_columns, .plan = plan_indices),
-    USUAL(AOS_PADDED_PLAIN, .run = plainly, .plan = plan_indices),
-    USUAL(SOA_VIA_AOS, .run = via_aos, .plan = plan_via_aos),
+    VARIANT(SOA_TUNED, .run = by_columns, .plan = plan_indices),
+    VARIANT(AOSOA_PLAIN, .run = plainly, .plan = plan_indices),
+    VARIANT(AOSOA_TUNED, .run = by_columns, .plan = plan_indices),
+    VARIANT(AOS_PADDED_PLAIN, .run = plainly, .plan = plan_indices),
+    VARIANT(SOA_VIA_AOS, .run = via_aos, .plan = plan_via_aos),
     [AOS_THRUST] = {.name = "aos-thrust",
                     .title = "thrust::sort on the structs",
                     .layout = LAYOUT_AOS,
@@ -111,7 +111,7 @@ static const struct series series[] = {
 };
 
 static struct error plan(struct trial *trial) {
-    trial->buffers[SOURCE].bytes = array_bytes(trial, sweep_of(trial));
+    trial->buffers[SOURCE].bytes = array_bytes(trial, spec_of(trial));
     trial->row.useful_bytes = 2 * trial->n * trial->series->record_bytes;
     trial->row.working_set_bytes = 2 * trial->buffers[SOURCE].bytes;
     return NO_ERROR;
@@ -123,13 +123,12 @@ static bool sorts_in_place(const struct trial *trial) {
 
 static struct error prepare(struct trial *trial) {
     if (sorts_in_place(trial))
-        return fill_records(records_in(trial, SOURCE, sweep_of(trial)), CONTENT_BITS);
-    return prepare_copy(trial, sweep_of(trial), sweep_of(trial), CONTENT_BITS);
+        return fill_records(records_in(trial, SOURCE, spec_of(trial)), CONTENT_BITS);
+    return prepare_copy(trial, spec_of(trial), spec_of(trial), CONTENT_BITS);
 }
 
 static struct error check(struct trial *trial) {
-    return check_sorted(
-        records_in(trial, sorts_in_place(trial) ? SOURCE : TARGET, sweep_of(trial)));
+    return check_sorted(records_in(trial, sorts_in_place(trial) ? SOURCE : TARGET, spec_of(trial)));
 }
 
 static struct error release(struct trial *trial) {

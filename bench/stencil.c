@@ -17,9 +17,9 @@ static struct error tuned(struct trial *trial) {
 }
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .run = plainly),   USUAL(SOA_PLAIN, .run = plainly),
-    USUAL(AOS_TUNED, .run = tuned),     USUAL(SOA_TUNED, .run = tuned),
-    USUAL(AOSOA_PLAIN, .run = plainly), USUAL(AOSOA_TUNED, .run = tuned),
+    VARIANT(AOS_PLAIN, .run = plainly),   VARIANT(SOA_PLAIN, .run = plainly),
+    VARIANT(AOS_TUNED, .run = tuned),     VARIANT(SOA_TUNED, .run = tuned),
+    VARIANT(AOSOA_PLAIN, .run = plainly), VARIANT(AOSOA_TUNED, .run = tuned),
 };
 
 static const struct series series[] = {AT_WIDTH(LATTICE_DIRECTIONS * WORD_BYTES, WHOLE, 12, 24,
@@ -28,18 +28,18 @@ static const struct series series[] = {AT_WIDTH(LATTICE_DIRECTIONS * WORD_BYTES,
 
 static struct error plan(struct trial *trial) {
     trial->buffers[SOURCE].bytes = trial->buffers[TARGET].bytes =
-        array_bytes(trial, sweep_of(trial));
+        array_bytes(trial, spec_of(trial));
     trial->row.useful_bytes = trial->row.working_set_bytes =
         2 * trial->n * trial->series->record_bytes;
     return NO_ERROR;
 }
 
 static struct error prepare(struct trial *trial) {
-    return prepare_copy(trial, sweep_of(trial), sweep_of(trial), CONTENT_DENSITIES);
+    return prepare_copy(trial, spec_of(trial), spec_of(trial), CONTENT_DENSITIES);
 }
 
 static struct error check(struct trial *trial) {
-    return check_stepped(records_in(trial, TARGET, sweep_of(trial)));
+    return check_stepped(records_in(trial, TARGET, spec_of(trial)));
 }
 
 const struct experiment stencil_experiment = {

@@ -3,7 +3,7 @@
 
 static struct error transform_field(struct trial *trial) {
     const struct record_job job = update_job(trial);
-    return thrust_update_field(sweep_of(trial), &job);
+    return thrust_update_field(spec_of(trial), &job);
 }
 
 static bool starts_aligned(const struct series *series) {
@@ -18,13 +18,13 @@ static bool gets_padding(const struct series *series) {
 enum { AOS_THRUST = SEVEN_VARIANTS, SOA_THRUST };
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .run = update_plainly),
-    USUAL(SOA_PLAIN, .run = update_plainly),
-    USUAL(AOS_TUNED, .run = update_by_library, .applies = starts_aligned),
-    USUAL(SOA_TUNED, .run = update_tuned, .applies = starts_aligned),
-    USUAL(AOSOA_PLAIN, .run = update_plainly),
-    USUAL(AOSOA_TUNED, .run = update_tuned, .applies = starts_aligned),
-    USUAL(AOS_PADDED_PLAIN, .run = update_plainly, .applies = gets_padding),
+    VARIANT(AOS_PLAIN, .run = update_plainly),
+    VARIANT(SOA_PLAIN, .run = update_plainly),
+    VARIANT(AOS_TUNED, .run = update_by_library, .applies = starts_aligned),
+    VARIANT(SOA_TUNED, .run = update_tuned, .applies = starts_aligned),
+    VARIANT(AOSOA_PLAIN, .run = update_plainly),
+    VARIANT(AOSOA_TUNED, .run = update_tuned, .applies = starts_aligned),
+    VARIANT(AOS_PADDED_PLAIN, .run = update_plainly, .applies = gets_padding),
     [AOS_THRUST] = {.name = "aos-thrust",
                     .layout = LAYOUT_AOS,
                     .api = API_THRUST,

@@ -61,7 +61,7 @@ static const struct series series[] = {
 
 /* The array at `memory`, expected to hold what array `which` was filled with. */
 static struct records array_at(const struct trial *trial, unsigned char *memory, unsigned which) {
-    struct records array = records_in(trial, 0, sweep_of(trial));
+    struct records array = records_in(trial, 0, spec_of(trial));
     array.memory = memory;
     array.seed += which;
     return array;
@@ -69,7 +69,7 @@ static struct records array_at(const struct trial *trial, unsigned char *memory,
 
 static struct error plan(struct trial *trial) {
     const size_t vectors = trial->variant == &variants[COPIES] ? 3 : 2;
-    trial->outside_bytes = vectors * array_bytes(trial, sweep_of(trial));
+    trial->outside_bytes = vectors * array_bytes(trial, spec_of(trial));
     trial->row.useful_bytes = 4 * trial->n * WORD_BYTES;
     trial->row.working_set_bytes = vectors * trial->n * WORD_BYTES;
     return NO_ERROR;

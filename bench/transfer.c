@@ -27,10 +27,10 @@ static struct error by_2d_copy(struct trial *trial) {
 }
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .title = "AoS, all in one copy", .waits = true, .run = at_once),
-    USUAL(SOA_PLAIN, .title = "SoA, a copy a column", .waits = true, .run = each_column),
-    USUAL(AOS_TUNED, .title = "AoS, only what is used", .waits = true, .run = only_what_is_used),
-    USUAL(SOA_TUNED, .title = "SoA, all in one copy", .waits = true, .run = at_once),
+    VARIANT(AOS_PLAIN, .title = "AoS, all in one copy", .waits = true, .run = at_once),
+    VARIANT(SOA_PLAIN, .title = "SoA, one copy per column", .waits = true, .run = each_column),
+    VARIANT(AOS_TUNED, .title = "AoS, only what is used", .waits = true, .run = only_what_is_used),
+    VARIANT(SOA_TUNED, .title = "SoA, all in one copy", .waits = true, .run = at_once),
     [AOS_2D] = {.name = "aos-2d",
                 .title = "AoS, cudaMemcpy2D",
                 .layout = LAYOUT_AOS,
@@ -51,14 +51,14 @@ static const struct series series[] = {
 };
 
 /* What the device ends up with. */
-static struct sweep arriving(const struct trial *trial) {
+static struct record_spec arriving(const struct trial *trial) {
     const bool is_whole = !has_one_field(trial->series) || trial->variant == &variants[AOS_PLAIN];
-    return is_whole ? sweep_of(trial) : columns_of_words(1);
+    return is_whole ? spec_of(trial) : columns_of_words(1);
 }
 
 /* The bus sets these times, and no cache: they have no working set. */
 static struct error plan(struct trial *trial) {
-    trial->buffers[SOURCE].bytes = array_bytes(trial, sweep_of(trial));
+    trial->buffers[SOURCE].bytes = array_bytes(trial, spec_of(trial));
     trial->buffers[TARGET].bytes = array_bytes(trial, arriving(trial));
     trial->row.useful_bytes = trial->n * trial->series->touched_bytes;
     return NO_ERROR;
@@ -66,9 +66,9 @@ static struct error plan(struct trial *trial) {
 
 static struct error prepare(struct trial *trial) {
     struct upload_job *const job = trial->state;
-    *job = (struct upload_job){sweep_of(trial), trial->n, trial->series->setting == PINNED, NULL,
+    *job = (struct upload_job){spec_of(trial), trial->n, trial->series->setting == PINNED, NULL,
                                (unsigned *)trial->buffers[TARGET].memory};
-    TRY(prepare_copy(trial, sweep_of(trial), arriving(trial), CONTENT_BITS));
+    TRY(prepare_copy(trial, spec_of(trial), arriving(trial), CONTENT_BITS));
     return create_host_records(job, trial->buffers[SOURCE].memory);
 }
 

@@ -5,39 +5,39 @@
 #include "kernels/records/tuning.h"
 
 struct record_job update_job(const struct trial *trial) {
-    unsigned char *const memory = records_in(trial, 0, sweep_of(trial)).memory;
+    unsigned char *const memory = records_in(trial, 0, spec_of(trial)).memory;
     return (struct record_job){.in = memory, .out = memory, .n = trial->n};
 }
 
 struct error update_plainly(struct trial *trial) {
     const struct record_job job = update_job(trial);
-    return sweep_update(sweep_of(trial), METHOD_PLAIN, &job);
+    return update_records(spec_of(trial), METHOD_PLAIN, &job);
 }
 
 struct error update_by_library(struct trial *trial) {
     const struct record_job job = update_job(trial);
-    return library_update(sweep_of(trial), &job);
+    return library_update(spec_of(trial), &job);
 }
 
 struct error update_tuned(struct trial *trial) {
     const struct record_job job = update_job(trial);
-    const struct pass pass = pass_over(trial, sweep_of(trial));
-    return sweep_update(sweep_of(trial), tuned_method(pass.layout, pass.usage, ROUTE_STRAIGHT),
-                        &job);
+    const struct pass pass = pass_over(trial, spec_of(trial));
+    return update_records(spec_of(trial), tuned_method(pass.layout, pass.usage, ROUTE_STRAIGHT),
+                          &job);
 }
 
 struct error plan_update(struct trial *trial) {
-    const struct pass pass = pass_over(trial, sweep_of(trial));
-    trial->buffers[0].bytes = array_bytes(trial, sweep_of(trial));
+    const struct pass pass = pass_over(trial, spec_of(trial));
+    trial->buffers[0].bytes = array_bytes(trial, spec_of(trial));
     predict_update(trial, &pass);
     return NO_ERROR;
 }
 
 struct error prepare_update(struct trial *trial) {
-    return fill_records(records_in(trial, 0, sweep_of(trial)), CONTENT_BITS);
+    return fill_records(records_in(trial, 0, spec_of(trial)), CONTENT_BITS);
 }
 
 struct error check_update(struct trial *trial) {
-    const struct sweep sweep = sweep_of(trial);
-    return check_updated(records_in(trial, 0, sweep), pass_over(trial, sweep).usage, NULL);
+    const struct record_spec spec = spec_of(trial);
+    return check_updated(records_in(trial, 0, spec), pass_over(trial, spec).usage, NULL);
 }

@@ -7,7 +7,7 @@
 
 struct record_job update_job(const struct trial *trial);
 
-/* A thread a record; the library's for_each or for_each_member; tiles of columns in bulk. */
+/* One thread per record; the library's for_each or for_each_member; tiles of columns in bulk. */
 trial_step update_plainly, update_by_library, update_tuned;
 
 trial_step plan_update, prepare_update, check_update;

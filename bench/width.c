@@ -3,32 +3,32 @@
 
 static struct error transform_structs(struct trial *trial) {
     const struct record_job job = update_job(trial);
-    return thrust_update_structs(sweep_of(trial), &job);
+    return thrust_update_structs(spec_of(trial), &job);
 }
 
 static struct error transform_zip(struct trial *trial) {
     const struct record_job job = update_job(trial);
-    return thrust_update_zipped(sweep_of(trial), &job);
+    return thrust_update_zipped(spec_of(trial), &job);
 }
 
 static bool can_be_zipped(const struct series *series) {
     return series->record_bytes <= WIDEST_ZIP_BYTES;
 }
 
-static struct skip zip_obstacle(const struct series *series) {
-    return thrust_zip_obstacle(series->record_bytes / WORD_BYTES);
+static struct skip zip_skip_reason(const struct series *series) {
+    return thrust_zip_skip_reason(series->record_bytes / WORD_BYTES);
 }
 
 static struct error transform_by_cub(struct trial *trial) {
     const struct record_job job = update_job(trial);
-    return cub_update_structs(sweep_of(trial), &job);
+    return cub_update_structs(spec_of(trial), &job);
 }
 
-static struct skip cub_obstacle(const struct series *series) {
-    return (void)series, cub_transform_obstacle();
+static struct skip cub_skip_reason(const struct series *series) {
+    return (void)series, cub_transform_skip_reason();
 }
 
-static bool sweeps_tiles(const struct series *series) {
+static bool varies_tiles(const struct series *series) {
     return series->record_bytes == 64;
 }
 
@@ -38,17 +38,17 @@ enum { AOS_THRUST = SEVEN_VARIANTS, SOA_THRUST, AOS_CUB };
     {                                                                                              \
         .name = "aosoa" #records "-plain", .layout = LAYOUT_AOSOA, .tile = (records),              \
         .tuning = PLAIN, .baselines = {AGAINST(AOSOA_PLAIN, BY_LAYOUT)}, .run = update_plainly,    \
-        .applies = sweeps_tiles                                                                    \
+        .applies = varies_tiles                                                                    \
     }
 
 static const struct variant variants[] = {
-    USUAL(AOS_PLAIN, .run = update_plainly),
-    USUAL(SOA_PLAIN, .run = update_plainly),
-    USUAL(AOS_TUNED, .run = update_by_library),
-    USUAL(SOA_TUNED, .run = update_tuned),
-    USUAL(AOSOA_PLAIN, .run = update_plainly),
-    USUAL(AOSOA_TUNED, .run = update_tuned),
-    USUAL(AOS_PADDED_PLAIN, .run = update_plainly),
+    VARIANT(AOS_PLAIN, .run = update_plainly),
+    VARIANT(SOA_PLAIN, .run = update_plainly),
+    VARIANT(AOS_TUNED, .run = update_by_library),
+    VARIANT(SOA_TUNED, .run = update_tuned),
+    VARIANT(AOSOA_PLAIN, .run = update_plainly),
+    VARIANT(AOSOA_TUNED, .run = update_tuned),
+    VARIANT(AOS_PADDED_PLAIN, .run = update_plainly),
     [AOS_THRUST] = {.name = "aos-thrust",
                     .layout = LAYOUT_AOS,
                     .api = API_THRUST,
@@ -62,14 +62,14 @@ static const struct variant variants[] = {
                     .baselines = {AGAINST(AOS_THRUST, BY_LAYOUT)},
                     .run = transform_zip,
                     .applies = can_be_zipped,
-                    .obstacle = zip_obstacle},
+                    .skip_reason = zip_skip_reason},
     [AOS_CUB] = {.name = "aos-cub",
                  .layout = LAYOUT_AOS,
                  .api = API_CUB,
                  .tuning = LIBRARY,
                  .baselines = {AGAINST(AOS_TUNED, BY_LIBRARY)},
                  .run = transform_by_cub,
-                 .obstacle = cub_obstacle},
+                 .skip_reason = cub_skip_reason},
     TILES_OF(2),
     TILES_OF(4),
     TILES_OF(8),

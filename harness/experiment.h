@@ -40,7 +40,8 @@ struct series {
     unsigned setting; /* the experiment's own, such as the number in a workload of name=number */
     unsigned record_bytes, touched_bytes, offset_bytes;
     unsigned first, last;
-    bool is_a_step; /* of a swept setting, which a quick run leaves out unless it is a headline */
+    bool is_a_step; /* of a setting that is varied, which a quick run leaves out unless it is a
+                       headline */
     const char *headline; /* if its largest size is a headline: what the kernel does, in words */
 };
 
@@ -81,9 +82,9 @@ struct variant {
 
     /* The rest is optional. */
     trial_step *run_on_cpu;
-    trial_step *plan;                               /* its needs beyond the experiment's */
-    bool (*applies)(const struct series *);         /* false: it has no row there */
-    struct skip (*obstacle)(const struct series *); /* a reason: its row there is skipped */
+    trial_step *plan;                                  /* its needs beyond the experiment's */
+    bool (*applies)(const struct series *);            /* false: it has no row there */
+    struct skip (*skip_reason)(const struct series *); /* a reason: its row there is skipped */
 };
 
 struct experiment {

@@ -55,10 +55,10 @@ static void plan_trial(const struct planner *planner, struct trial *trial) {
     const struct variant *const variant = trial->variant;
     trial->row = row_for(experiment, trial);
     trial->row.status = "ok";
-    const struct skip obstacle =
-        variant->obstacle ? variant->obstacle(trial->series) : (struct skip){NULL};
-    if (obstacle.reason) {
-        skip_trial(trial, obstacle.reason);
+    const struct skip skip =
+        variant->skip_reason ? variant->skip_reason(trial->series) : (struct skip){NULL};
+    if (skip.reason) {
+        skip_trial(trial, skip.reason);
     } else if (experiment->max_n && trial->n > experiment->max_n) {
         skip_trial(
             trial,

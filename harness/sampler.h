@@ -1,4 +1,4 @@
-/* A C face on Google Benchmark, which runs every sample. */
+/* A C interface to Google Benchmark, which runs every sample. */
 #ifndef COALESCE_HARNESS_SAMPLER_H
 #define COALESCE_HARNESS_SAMPLER_H
 

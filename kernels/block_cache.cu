@@ -24,7 +24,7 @@ void CachedAllocator::deallocate(char *memory, size_t) {
         in_use = in_use && block.memory != reinterpret_cast<unsigned char *>(memory);
 }
 
-KERNEL_FACE empty_block_cache(block_cache *cache) {
+C_API empty_block_cache(block_cache *cache) {
     for (auto &cached : cache->blocks) {
         unsigned char *const memory = cached.storage.memory;
         cached = {};

@@ -14,7 +14,7 @@ struct block_cache {
     } blocks[4];
 };
 
-KERNEL_FACE empty_block_cache(struct block_cache *cache);
+C_API empty_block_cache(struct block_cache *cache);
 
 #ifdef __cplusplus
 /* For thrust::cuda::par. It throws, as Thrust expects. */

@@ -14,7 +14,8 @@ struct skip {
     const char *reason;
 };
 
-/* A face's GPU work goes to the default stream, and is not waited for unless the face says so. */
+/* The GPU work of such a function goes to the default stream, and is not waited for unless it says
+ * so. */
 #ifdef __cplusplus
 #define C_LINKAGE extern "C"
 #else
@@ -29,12 +30,12 @@ struct skip {
             return tried;                                                                          \
     } while (0)
 #endif
-#define KERNEL_FACE C_LINKAGE __attribute__((warn_unused_result)) struct error
+#define C_API C_LINKAGE __attribute__((warn_unused_result)) struct error
 
 enum place { ON_GPU, ON_HOST };
 
-/* Where a face takes a library's temporary storage, a NULL `memory` asks it to do nothing but set
- * `bytes` to its need. */
+/* Where a function takes a library's temporary storage, a NULL `memory` asks it to do nothing but
+ * set `bytes` to its need. */
 struct storage {
     unsigned char *memory;
     size_t bytes;

@@ -42,8 +42,8 @@ Struct *structs_out(const filter_job &job) {
     return reinterpret_cast<Struct *>(job.out);
 }
 
-// A thread a record, once the marks count the kept ones up to each. A warp's request touches up to
-// 4 sectors of a column, and one for each kept struct.
+// One thread per record, once the marks count the kept ones up to each. A warp's request touches up
+// to 4 sectors of a column, and one for each kept struct.
 template <layout_kind Layout>
 __global__ void copy_marked(const unsigned *__restrict__ in, unsigned *__restrict__ out,
                             const unsigned *marks, size_t n, size_t *count) {
@@ -100,19 +100,20 @@ struct IsMarked {
 
 } // namespace
 
-KERNEL_FACE filter_plain(filter_job *job) {
+C_API filter_plain(filter_job *job) {
     const auto kept =
         thrust::make_transform_iterator(thrust::counting_iterator<size_t>{0}, keep_at(*job));
     TRY(cub::DeviceScan::InclusiveSum(job->storage.memory, job->storage.bytes, kept, job->marks,
                                       static_cast<int>(job->n)));
     if (!job->storage.memory)
         return {};
-    return problem(launch(
-        job->layout == LAYOUT_AOS ? copy_marked<LAYOUT_AOS> : copy_marked<LAYOUT_SOA>,
-        a_thread_each, job->n, nullptr, job->in, job->out, job->marks, job->n, job->device_count));
+    return problem(
+        launch(job->layout == LAYOUT_AOS ? copy_marked<LAYOUT_AOS> : copy_marked<LAYOUT_SOA>,
+               one_thread_each, job->n, nullptr, job->in, job->out, job->marks, job->n,
+               job->device_count));
 }
 
-KERNEL_FACE filter_tuned(filter_job *job) {
+C_API filter_tuned(filter_job *job) {
     storage &temporary = job->storage;
     if (job->layout == LAYOUT_AOS)
         return problem(coalesce::copy_if(temporary.memory, temporary.bytes, structs_in(*job),
@@ -127,7 +128,7 @@ KERNEL_FACE filter_tuned(filter_job *job) {
                           reinterpret_cast<progress *>(temporary.memory)));
 }
 
-KERNEL_FACE filter_cub(filter_job *job) {
+C_API filter_cub(filter_job *job) {
     storage &temporary = job->storage;
     const int n = static_cast<int>(job->n);
     if (job->layout == LAYOUT_AOS)
@@ -142,7 +143,7 @@ KERNEL_FACE filter_cub(filter_job *job) {
                             : problem(column(nullptr, nullptr, nullptr));
 }
 
-KERNEL_FACE filter_thrust(filter_job *job) {
+C_API filter_thrust(filter_job *job) {
     CachedAllocator allocator = {&job->cache};
     const auto policy = thrust::cuda::par(allocator);
     if (job->layout == LAYOUT_AOS)
@@ -159,7 +160,7 @@ KERNEL_FACE filter_thrust(filter_job *job) {
         });
 }
 
-KERNEL_FACE fetch_count(filter_job *job) {
+C_API fetch_count(filter_job *job) {
     return problem(
         cudaMemcpy(&job->count, job->device_count, sizeof job->count, cudaMemcpyDeviceToHost));
 }

@@ -13,19 +13,19 @@ struct filter_job {
     unsigned *out;
     size_t n;
     unsigned percent;
-    unsigned *marks; /* room for one word a record */
+    unsigned *marks; /* room for one word per record */
     struct storage storage;
     size_t *device_count;
     size_t count; /* Thrust's, or what fetch_count brings */
     struct block_cache cache;
 };
 
-KERNEL_FACE filter_plain(struct filter_job *job);
-KERNEL_FACE filter_tuned(struct filter_job *job);
-KERNEL_FACE filter_cub(struct filter_job *job);
+C_API filter_plain(struct filter_job *job);
+C_API filter_tuned(struct filter_job *job);
+C_API filter_cub(struct filter_job *job);
 
 /* These wait for the GPU. */
-KERNEL_FACE filter_thrust(struct filter_job *job);
-KERNEL_FACE fetch_count(struct filter_job *job);
+C_API filter_thrust(struct filter_job *job);
+C_API fetch_count(struct filter_job *job);
 
 #endif

@@ -17,11 +17,11 @@ struct comparator_job {
 };
 
 /* Copies the table to `device_table` and to constant memory. */
-KERNEL_FACE upload_table(const struct comparator_job *job);
+C_API upload_table(const struct comparator_job *job);
 
-KERNEL_FACE sort_with_global_table(struct comparator_job *job);
-KERNEL_FACE sort_with_table_by_value(struct comparator_job *job);
-KERNEL_FACE sort_with_constant_table(struct comparator_job *job);
-KERNEL_FACE sort_by_computed_keys(struct comparator_job *job);
+C_API sort_with_global_table(struct comparator_job *job);
+C_API sort_with_table_by_value(struct comparator_job *job);
+C_API sort_with_constant_table(struct comparator_job *job);
+C_API sort_by_computed_keys(struct comparator_job *job);
 
 #endif

@@ -104,25 +104,25 @@ Scalars scalars_of(const deposit_job &job) {
 
 template <class Cells>
 error deposit(void (*kernel)(Particles, Cells), const deposit_job &job, Cells cells) {
-    return problem(launch(kernel, a_thread_each, job.n, nullptr, Particles(job), cells));
+    return problem(launch(kernel, one_thread_each, job.n, nullptr, Particles(job), cells));
 }
 
 } // namespace
 
-KERNEL_FACE deposit_plain(const deposit_job *job) {
+C_API deposit_plain(const deposit_job *job) {
     return deposit(deposit_each<Scalars>, *job, scalars_of(*job));
 }
 
-KERNEL_FACE deposit_vectors(const deposit_job *job) {
+C_API deposit_vectors(const deposit_job *job) {
     return deposit(deposit_each<Vectors>, *job, Vectors{job->cells});
 }
 
-C_LINKAGE skip vector_atomics_obstacle() {
+C_LINKAGE skip vector_atomics_skip_reason() {
     const bool has_them = TOOLKIT_HAS_VECTOR_ATOMICS && targets[0] >= first_with_vector_atomics;
     return {has_them ? nullptr : "an atomic add of a float4 needs sm_90 and CUDA 12.1 or later"};
 }
 
-KERNEL_FACE deposit_tuned(const deposit_job *job) {
+C_API deposit_tuned(const deposit_job *job) {
     if (job->layout == LAYOUT_SOA)
         return deposit(deposit_runs<Scalars>, *job, scalars_of(*job));
     return deposit(deposit_runs<Vectors>, *job, Vectors{job->cells});

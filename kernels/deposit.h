@@ -15,14 +15,14 @@ struct deposit_job {
     enum order order; /* of the ranks: sequential or random */
 };
 
-KERNEL_FACE deposit_plain(const struct deposit_job *job);
+C_API deposit_plain(const struct deposit_job *job);
 
 /* One atomic for a whole struct. */
-KERNEL_FACE deposit_vectors(const struct deposit_job *job);
-C_LINKAGE struct skip vector_atomics_obstacle(void);
+C_API deposit_vectors(const struct deposit_job *job);
+C_LINKAGE struct skip vector_atomics_skip_reason(void);
 
 /* A warp first adds up its lanes of the same cell.
  * Structs then get vectors, where there are any. */
-KERNEL_FACE deposit_tuned(const struct deposit_job *job);
+C_API deposit_tuned(const struct deposit_job *job);
 
 #endif

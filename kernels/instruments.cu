@@ -36,23 +36,23 @@ std::string host_compiler() {
 
 } // namespace
 
-KERNEL_FACE launch_nothing() {
+C_API launch_nothing() {
     nothing<<<1, 1>>>();
     return launch_problem();
 }
 
-KERNEL_FACE launch_flush(void *zeros, size_t bytes) {
+C_API launch_flush(void *zeros, size_t bytes) {
     const size_t count = bytes / sizeof(uint4);
     flush<<<blocks_for(count, flush_threads), flush_threads>>>(static_cast<uint4 *>(zeros), count);
     return launch_problem();
 }
 
-KERNEL_FACE launch_gate(const volatile int *open) {
+C_API launch_gate(const volatile int *open) {
     gate<<<1, 1>>>(open);
     return launch_problem();
 }
 
-KERNEL_FACE find_loaded_code(loaded_code *code) {
+C_API find_loaded_code(loaded_code *code) {
     cudaFuncAttributes attributes;
     TRY(cudaFuncGetAttributes(&attributes, nothing));
     *code = {attributes.ptxVersion, attributes.binaryVersion};

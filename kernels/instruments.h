@@ -4,20 +4,20 @@
 
 #include "kernels/c_api.h"
 
-KERNEL_FACE launch_nothing(void);
+C_API launch_nothing(void);
 
 /* Reads zeroed memory, which evicts L2 and leaves no dirty line for the next kernel to pay for. */
-KERNEL_FACE launch_flush(void *zeros, size_t bytes);
+C_API launch_flush(void *zeros, size_t bytes);
 
 /* Holds the stream until the host sets `*open`, so that the work behind it is queued before it
  * starts. Gives up after a moment: a call that synchronises cannot deadlock against it. */
-KERNEL_FACE launch_gate(const volatile int *open);
+C_API launch_gate(const volatile int *open);
 
 /* As 90 for sm_90. They differ if the driver had to compile the kernels' PTX. */
 struct loaded_code {
     int target, machine;
 };
-KERNEL_FACE find_loaded_code(struct loaded_code *code);
+C_API find_loaded_code(struct loaded_code *code);
 
 /* The versions of what compiled the kernels. */
 C_LINKAGE const char *compiler_version(void);

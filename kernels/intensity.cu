@@ -7,7 +7,7 @@
 namespace {
 
 template <layout_kind Layout>
-using Compute = Update<SweepTable<Layout, COMPUTED_WORDS>, true>;
+using Compute = Update<SpecTable<Layout, COMPUTED_WORDS>, true>;
 
 struct ComputeWords {
     unsigned multiply_adds;
@@ -20,7 +20,7 @@ struct ComputeWords {
 } // namespace
 
 // A warp's request touches 4 sectors of a column, and 32 of the structs.
-KERNEL_FACE compute_plain(layout_kind layout, const record_job *job) {
+C_API compute_plain(layout_kind layout, const record_job *job) {
     const record_kernel kernel = layout == LAYOUT_AOS
                                      ? kernel_of<METHOD_PLAIN, Compute<LAYOUT_AOS>>()
                                      : kernel_of<METHOD_PLAIN, Compute<LAYOUT_SOA>>();
@@ -28,7 +28,7 @@ KERNEL_FACE compute_plain(layout_kind layout, const record_job *job) {
 }
 
 // Blocks move tiles in bulk.
-KERNEL_FACE compute_tuned(layout_kind layout, const record_job *job) {
+C_API compute_tuned(layout_kind layout, const record_job *job) {
     if (layout == LAYOUT_AOS)
         return problem(coalesce::for_each(target_of<Words<COMPUTED_WORDS>>(job), job->n,
                                           ComputeWords{job->multiply_adds}));

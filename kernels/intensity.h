@@ -6,7 +6,7 @@
 
 enum { COMPUTED_WORDS = 16 };
 
-KERNEL_FACE compute_plain(enum layout_kind layout, const struct record_job *job);
-KERNEL_FACE compute_tuned(enum layout_kind layout, const struct record_job *job);
+C_API compute_plain(enum layout_kind layout, const struct record_job *job);
+C_API compute_tuned(enum layout_kind layout, const struct record_job *job);
 
 #endif

@@ -8,7 +8,7 @@ namespace {
 constexpr unsigned neighbours = 32;
 
 // Where positions lie. A warp's neighbours are unrelated, so each request touches up to 32 sectors:
-// one request a neighbour for a float4, and three otherwise,
+// one request per neighbour for a float4, and three otherwise,
 // of which a struct's share their sectors.
 template <unsigned Words>
 struct InStructs {
@@ -53,7 +53,7 @@ struct Windows {
     }
 };
 
-// A thread a particle.
+// One thread per particle.
 template <class Positions>
 __global__ void sum_from_global(Positions positions, Windows windows, float *sums) {
     if (const unsigned i = blockIdx.x * BLOCK_THREADS + threadIdx.x; i < windows.n)
@@ -94,11 +94,11 @@ Windows windows_of(const neighbour_job &job) {
 
 template <class Positions>
 error sum_plainly(Positions positions, const neighbour_job &job) {
-    return problem(launch(sum_from_global<Positions>, a_thread_each, job.n, nullptr, positions,
+    return problem(launch(sum_from_global<Positions>, one_thread_each, job.n, nullptr, positions,
                           windows_of(job), job.sums));
 }
 
-// A window too large for shared memory is read from a packed copy: one sector a neighbour.
+// A window too large for shared memory is read from a packed copy: one sector per neighbour.
 template <class Positions>
 error sum_tuned(Positions positions, const neighbour_job &job) {
     const Windows windows = windows_of(job);
@@ -130,10 +130,10 @@ error with_positions(const neighbour_job &job, Body body) {
 
 } // namespace
 
-KERNEL_FACE sum_neighbours_plain(const neighbour_job *job) {
+C_API sum_neighbours_plain(const neighbour_job *job) {
     return with_positions(*job, [&](auto positions) { return sum_plainly(positions, *job); });
 }
 
-KERNEL_FACE sum_neighbours_tuned(const neighbour_job *job) {
+C_API sum_neighbours_tuned(const neighbour_job *job) {
     return with_positions(*job, [&](auto positions) { return sum_tuned(positions, *job); });
 }

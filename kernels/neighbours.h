@@ -10,14 +10,14 @@
 enum { WIDEST_STAGED_REACH = 4096 };
 
 struct neighbour_job {
-    struct sweep particles; /* their first three fields are the position */
+    struct record_spec particles; /* their first three fields are the position */
     const float *positions;
     float *sums;
     size_t n, reach;
-    void *packed; /* room for 16 bytes a particle, for the tuned kernel */
+    void *packed; /* room for 16 bytes per particle, for the tuned kernel */
 };
 
-KERNEL_FACE sum_neighbours_plain(const struct neighbour_job *job);
-KERNEL_FACE sum_neighbours_tuned(const struct neighbour_job *job);
+C_API sum_neighbours_plain(const struct neighbour_job *job);
+C_API sum_neighbours_tuned(const struct neighbour_job *job);
 
 #endif

@@ -15,12 +15,12 @@ struct FieldX {
 
 } // namespace
 
-KERNEL_FACE reduce_thrust(reduce_job *job) {
+C_API reduce_thrust(reduce_job *job) {
     return catching(
         [&] { job->sum = thrust::reduce(thrust::device, job->floats, job->floats + job->count); });
 }
 
-KERNEL_FACE reduce_thrust_cached(reduce_job *job) {
+C_API reduce_thrust_cached(reduce_job *job) {
     CachedAllocator allocator = {&job->cache};
     return catching([&] {
         job->sum =
@@ -29,30 +29,30 @@ KERNEL_FACE reduce_thrust_cached(reduce_job *job) {
 }
 
 // A warp reads 512 contiguous bytes at a time.
-KERNEL_FACE reduce_cub_on_device(reduce_job *job) {
+C_API reduce_cub_on_device(reduce_job *job) {
     return problem(cub::DeviceReduce::Sum(job->storage.memory, job->storage.bytes, job->floats,
                                           job->device_sum, job->count));
 }
 
 // A warp's request spans 12 sectors and uses a third of each.
-KERNEL_FACE reduce_cub_field(reduce_job *job) {
+C_API reduce_cub_field(reduce_job *job) {
     const auto field =
         thrust::make_transform_iterator(reinterpret_cast<const float3 *>(job->floats), FieldX{});
     return problem(cub::DeviceReduce::Sum(job->storage.memory, job->storage.bytes, field,
                                           job->device_sum, job->count / 3));
 }
 
-KERNEL_FACE fetch_sum(reduce_job *job) {
+C_API fetch_sum(reduce_job *job) {
     return problem(cudaMemcpy(&job->sum, job->device_sum, sizeof(float), cudaMemcpyDeviceToHost));
 }
 
-KERNEL_FACE reduce_cub_reused(reduce_job *job) {
+C_API reduce_cub_reused(reduce_job *job) {
     TRY(reduce_cub_on_device(job));
     return fetch_sum(job);
 }
 
 // What the first example in CUB's manual becomes when it is pasted into a function.
-KERNEL_FACE reduce_cub_allocating(reduce_job *job) {
+C_API reduce_cub_allocating(reduce_job *job) {
     reduce_job own = {job->floats, job->count, job->device_sum, {}, 0, {}};
     TRY(reduce_cub_on_device(&own));
     TRY(cudaMalloc(&own.storage.memory, own.storage.bytes));

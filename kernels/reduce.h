@@ -14,14 +14,14 @@ struct reduce_job {
 };
 
 /* These four bring the sum to the host, and so wait. */
-KERNEL_FACE reduce_thrust(struct reduce_job *job);
-KERNEL_FACE reduce_thrust_cached(struct reduce_job *job);
-KERNEL_FACE reduce_cub_allocating(struct reduce_job *job);
-KERNEL_FACE reduce_cub_reused(struct reduce_job *job);
+C_API reduce_thrust(struct reduce_job *job);
+C_API reduce_thrust_cached(struct reduce_job *job);
+C_API reduce_cub_allocating(struct reduce_job *job);
+C_API reduce_cub_reused(struct reduce_job *job);
 
 /* These leave it on the device, for fetch_sum. The second adds every third float. */
-KERNEL_FACE reduce_cub_on_device(struct reduce_job *job);
-KERNEL_FACE reduce_cub_field(struct reduce_job *job);
-KERNEL_FACE fetch_sum(struct reduce_job *job);
+C_API reduce_cub_on_device(struct reduce_job *job);
+C_API reduce_cub_field(struct reduce_job *job);
+C_API fetch_sum(struct reduce_job *job);
 
 #endif

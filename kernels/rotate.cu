@@ -52,7 +52,7 @@ struct RotateInPlace {
 // The same for records_streamed, which is the tuned kernel of the other layouts.
 template <layout_kind Kind>
 struct Rotate {
-    using In = SweepTable<Kind, 3>;
+    using In = SpecTable<Kind, 3>;
     using Out = In;
 
     DEVICE static Record<Out> apply(Record<In> point, const record_job &, size_t) {
@@ -68,7 +68,7 @@ struct Rotate {
 
 } // namespace
 
-KERNEL_FACE rotate_plain(layout_kind layout, float *points, size_t n) {
+C_API rotate_plain(layout_kind layout, float *points, size_t n) {
     const unsigned blocks = blocks_for(n, BLOCK_THREADS);
     const size_t column = layout_capacity(n);
     if (layout == LAYOUT_AOS)
@@ -83,7 +83,7 @@ KERNEL_FACE rotate_plain(layout_kind layout, float *points, size_t n) {
     return launch_problem();
 }
 
-KERNEL_FACE rotate_tuned(layout_kind layout, float *points, size_t n) {
+C_API rotate_tuned(layout_kind layout, float *points, size_t n) {
     if (layout == LAYOUT_AOS)
         return problem(coalesce::for_each(reinterpret_cast<float3 *>(points), n, RotateInPlace{}));
     const record_kernel kernel = layout == LAYOUT_SOA
@@ -94,6 +94,6 @@ KERNEL_FACE rotate_tuned(layout_kind layout, float *points, size_t n) {
     return launch_records(&kernel, &job);
 }
 
-KERNEL_FACE rotate_thrust(layout_kind layout, float *points, size_t n) {
+C_API rotate_thrust(layout_kind layout, float *points, size_t n) {
     return catching([&] { transform_points(thrust::cuda::par_nosync, layout, points, n); });
 }

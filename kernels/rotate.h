@@ -5,12 +5,12 @@
 #include "kernels/c_api.h"
 #include "lib/model/record_spec.h"
 
-KERNEL_FACE rotate_plain(enum layout_kind layout, float *points, size_t n);
-KERNEL_FACE rotate_tuned(enum layout_kind layout, float *points, size_t n);
-KERNEL_FACE rotate_thrust(enum layout_kind layout, float *points, size_t n);
+C_API rotate_plain(enum layout_kind layout, float *points, size_t n);
+C_API rotate_tuned(enum layout_kind layout, float *points, size_t n);
+C_API rotate_thrust(enum layout_kind layout, float *points, size_t n);
 
 /* The same on the CPU, for AoS and SoA. */
-KERNEL_FACE host_rotate_plain(enum layout_kind layout, float *points, size_t n);
-KERNEL_FACE host_rotate_thrust(enum layout_kind layout, float *points, size_t n);
+C_API host_rotate_plain(enum layout_kind layout, float *points, size_t n);
+C_API host_rotate_thrust(enum layout_kind layout, float *points, size_t n);
 
 #endif

@@ -1,4 +1,4 @@
-// Turns CUDA's error codes and Thrust's exceptions into what a face returns.
+// Turns CUDA's error codes and Thrust's exceptions into a `struct error`.
 #pragma once
 
 #include <exception>
@@ -12,15 +12,15 @@ inline error problem(cudaError_t status) {
     return {status == cudaSuccess ? nullptr : cudaGetErrorString(status)};
 }
 
-inline error problem(error of_a_face) {
-    return of_a_face;
+inline error problem(error reported) {
+    return reported;
 }
 
 inline error launch_problem() {
     return problem(cudaGetLastError());
 }
 
-// Returns from the face if a CUDA call or another face fails.
+// Returns from the function if a CUDA call or one of ours fails.
 #define TRY(call)                                                                                  \
     do {                                                                                           \
         if (const error tried = problem(call); tried.message)                                      \

@@ -244,14 +244,14 @@ error step_structs(const Lattice &lattice) {
 
 } // namespace
 
-KERNEL_FACE step_plain(layout_kind layout, const float *before, float *after, size_t n) {
+C_API step_plain(layout_kind layout, const float *before, float *after, size_t n) {
     const auto kernel = layout == LAYOUT_AOS   ? step_by_threads<LAYOUT_AOS>
                         : layout == LAYOUT_SOA ? step_by_threads<LAYOUT_SOA>
                                                : step_by_threads<LAYOUT_AOSOA>;
-    return problem(launch(kernel, a_thread_each, n, nullptr, Lattice(before, after, n)));
+    return problem(launch(kernel, one_thread_each, n, nullptr, Lattice(before, after, n)));
 }
 
-KERNEL_FACE step_tuned(layout_kind layout, const float *before, float *after, size_t n) {
+C_API step_tuned(layout_kind layout, const float *before, float *after, size_t n) {
     const Lattice lattice(before, after, n);
     if (layout == LAYOUT_AOS)
         return step_structs(lattice);

@@ -12,7 +12,7 @@
 
 enum { LATTICE_DIRECTIONS = 19 };
 
-KERNEL_FACE step_plain(enum layout_kind layout, const float *before, float *after, size_t n);
-KERNEL_FACE step_tuned(enum layout_kind layout, const float *before, float *after, size_t n);
+C_API step_plain(enum layout_kind layout, const float *before, float *after, size_t n);
+C_API step_tuned(enum layout_kind layout, const float *before, float *after, size_t n);
 
 #endif

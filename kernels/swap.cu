@@ -13,7 +13,7 @@ struct vectors {
     Vector first, second, third;
 };
 
-KERNEL_FACE create_vectors(vectors **created, size_t n, size_t capacity, bool with_third) {
+C_API create_vectors(vectors **created, size_t n, size_t capacity, bool with_third) {
     TRY(destroy_vectors(created));
     return catching([&] {
         *created = new vectors;
@@ -25,7 +25,7 @@ KERNEL_FACE create_vectors(vectors **created, size_t n, size_t capacity, bool wi
     });
 }
 
-KERNEL_FACE destroy_vectors(vectors **all) {
+C_API destroy_vectors(vectors **all) {
     return catching([&] { delete std::exchange(*all, nullptr); });
 }
 
@@ -34,24 +34,24 @@ C_LINKAGE void locate_vectors(vectors *all, unsigned char *addresses[2]) {
     addresses[1] = reinterpret_cast<unsigned char *>(all->second.data().get());
 }
 
-KERNEL_FACE swap_vectors(vectors *all) {
+C_API swap_vectors(vectors *all) {
     all->first.swap(all->second);
     return {};
 }
 
-KERNEL_FACE swap_pointers(unsigned char *addresses[2]) {
+C_API swap_pointers(unsigned char *addresses[2]) {
     std::swap(addresses[0], addresses[1]);
     return {};
 }
 
 // One kernel: a warp reads and writes 4 sectors of each vector at a time.
-KERNEL_FACE swap_ranges(vectors *all) {
+C_API swap_ranges(vectors *all) {
     return catching(
         [&] { thrust::swap_ranges(all->first.begin(), all->first.end(), all->second.begin()); });
 }
 
 // Three copies. The third vector already has its size, so nothing is allocated.
-KERNEL_FACE swap_by_copies(vectors *all) {
+C_API swap_by_copies(vectors *all) {
     return catching([&] {
         all->third = all->first;
         all->first = all->second;

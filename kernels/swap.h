@@ -9,15 +9,15 @@
 struct vectors;
 
 /* Makes the two vectors, and if asked a third of the same size to copy through. */
-KERNEL_FACE create_vectors(struct vectors **vectors, size_t n, size_t capacity, bool with_third);
-KERNEL_FACE destroy_vectors(struct vectors **vectors);
+C_API create_vectors(struct vectors **vectors, size_t n, size_t capacity, bool with_third);
+C_API destroy_vectors(struct vectors **vectors);
 
 /* Where the first and the second lie now. */
 C_LINKAGE void locate_vectors(struct vectors *vectors, unsigned char *addresses[2]);
 
-KERNEL_FACE swap_vectors(struct vectors *vectors);
-KERNEL_FACE swap_pointers(unsigned char *addresses[2]);
-KERNEL_FACE swap_ranges(struct vectors *vectors);
-KERNEL_FACE swap_by_copies(struct vectors *vectors);
+C_API swap_vectors(struct vectors *vectors);
+C_API swap_pointers(unsigned char *addresses[2]);
+C_API swap_ranges(struct vectors *vectors);
+C_API swap_by_copies(struct vectors *vectors);
 
 #endif

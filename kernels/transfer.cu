@@ -24,7 +24,7 @@ struct FieldOnHost {
 
 } // namespace
 
-KERNEL_FACE create_host_records(upload_job *job, const void *original) {
+C_API create_host_records(upload_job *job, const void *original) {
     const size_t bytes = (words_of(*job) + job->n) * WORD_BYTES;
     if (job->pinned)
         TRY(cudaMallocHost(&job->host, bytes));
@@ -36,7 +36,7 @@ KERNEL_FACE create_host_records(upload_job *job, const void *original) {
         cudaMemcpy(job->host, original, words_of(*job) * WORD_BYTES, cudaMemcpyDeviceToHost));
 }
 
-KERNEL_FACE destroy_host_records(upload_job *job) {
+C_API destroy_host_records(upload_job *job) {
     unsigned *const host = job->host;
     job->host = nullptr;
     if (job->pinned)
@@ -45,27 +45,27 @@ KERNEL_FACE destroy_host_records(upload_job *job) {
     return {};
 }
 
-KERNEL_FACE upload_at_once(const upload_job *job) {
+C_API upload_at_once(const upload_job *job) {
     const size_t before_last_column = layout_capacity(job->n) * (job->records.touched - 1);
     return upload(job->device, job->host,
                   job->records.kind == LAYOUT_SOA ? before_last_column + job->n
                                                   : job->n * job->records.words);
 }
 
-KERNEL_FACE upload_each_column(const upload_job *job) {
+C_API upload_each_column(const upload_job *job) {
     for (size_t f = 0, column = layout_capacity(job->n); f < job->records.touched; f++)
         TRY(upload(job->device + f * column, job->host + f * column, job->n));
     return {};
 }
 
-KERNEL_FACE upload_field_by_2d_copy(const upload_job *job) {
+C_API upload_field_by_2d_copy(const upload_job *job) {
     return problem(cudaMemcpy2DAsync(job->device, WORD_BYTES, job->host,
                                      job->records.words * size_t{WORD_BYTES}, WORD_BYTES, job->n,
                                      cudaMemcpyHostToDevice));
 }
 
 // The GPU can read pinned memory by itself. Other memory is packed by the CPU first.
-KERNEL_FACE upload_field_packed(const upload_job *job) {
+C_API upload_field_packed(const upload_job *job) {
     if (job->pinned)
         return problem(
             coalesce::tabulate(job->device, job->n, FieldOnHost{job->host, job->records.words}));

@@ -6,7 +6,7 @@
 #include "lib/model/record_spec.h"
 
 struct upload_job {
-    struct sweep records;
+    struct record_spec records;
     size_t n;
     bool pinned;
     unsigned *host; /* the records, and then room for one column */
@@ -14,15 +14,15 @@ struct upload_job {
 };
 
 /* Allocates `host`, and gives it the records that are on the device at `original`. */
-KERNEL_FACE create_host_records(struct upload_job *job, const void *original);
-KERNEL_FACE destroy_host_records(struct upload_job *job);
+C_API create_host_records(struct upload_job *job, const void *original);
+C_API destroy_host_records(struct upload_job *job);
 
 /* All the structs, or all the touched columns. */
-KERNEL_FACE upload_at_once(const struct upload_job *job);
-KERNEL_FACE upload_each_column(const struct upload_job *job);
+C_API upload_at_once(const struct upload_job *job);
+C_API upload_each_column(const struct upload_job *job);
 
 /* The first field of each struct, into a column. */
-KERNEL_FACE upload_field_by_2d_copy(const struct upload_job *job);
-KERNEL_FACE upload_field_packed(const struct upload_job *job);
+C_API upload_field_by_2d_copy(const struct upload_job *job);
+C_API upload_field_packed(const struct upload_job *job);
 
 #endif

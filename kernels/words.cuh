@@ -41,7 +41,7 @@ error with_words_among(unsigned words, Body body) {
 
 template <class Body>
 error with_words(unsigned words, Body body) {
-    return with_words_among<SWEEP_WIDTHS>(words, body);
+    return with_words_among<RECORD_WIDTHS>(words, body);
 }
 
 // A job's buffers as arrays of structs.

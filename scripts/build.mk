@@ -38,7 +38,7 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 comma := ,
 
 objects = $(patsubst %,$(BUILD)/%.o,$(wildcard $(1)))
-WIDTHS := $(subst $(comma),,$(shell sed -n 's/^.define SWEEP_WIDTHS //p' lib/model/record_spec.h))
+WIDTHS := $(subst $(comma),,$(shell sed -n 's/^.define RECORD_WIDTHS //p' lib/model/record_spec.h))
 reversed = $(if $(1),$(call reversed,$(wordlist 2,$(words $(1)),$(1))) $(firstword $(1)))
 
 BASE := $(call objects,lib/base/*.c $(addprefix lib/csv/,row.c schema.c writer.c) lib/analysis/*.c lib/analysis/prose/*.c)

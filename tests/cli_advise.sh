@@ -136,7 +136,7 @@ test_a_header_compiles_with_every_host_compiler() {
 test_an_interrupt_leaves_no_temporary_folder() {
     mkdir temporary
     echo 'struct s { int x; };' >s.h
-    # shellcheck disable=SC2016 # the stand-in expands these
+    # shellcheck disable=SC2016 # the mock expands these
     printf '#!/bin/sh\necho >probe.o\nkill -$SIGNAL $PPID\nexec sleep 20\n' >slow-nvcc
     chmod +x slow-nvcc
     # timeout also restores a signal that the caller ignores, as nohup does.

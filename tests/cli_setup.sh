@@ -1,25 +1,25 @@
 #!/usr/bin/env bash
 # Set-up, the choice of toolkit, compiler and target, and the counters, on made-up machines.
 # shellcheck source=tests/lib.sh
-# shellcheck disable=SC2016 # the stand-ins expand their own variables
+# shellcheck disable=SC2016 # the mocks expand their own variables
 . "$(dirname "$0")/lib.sh"
 
-# A machine with a shell and nothing else, apart from the stand-ins that a test adds.
+# A machine with a shell and nothing else, apart from the mocks that a test adds.
 bare_machine() {
     mkdir -p tools checkout
     cp -R "$root/scripts" checkout
     for tool in bash dirname timeout mkdir sed mktemp rm sleep grep tr uname realpath; do
         ln -s "$(command -v $tool)" tools
     done
-    stand_in sudo 'echo sudo >>calls'
-    stand_in id 'echo 0'
+    mock sudo 'echo sudo >>calls'
+    mock id 'echo 0'
 }
-stand_in() { mkdir -p tools && printf '#!/bin/sh\n%s\n' "$2" >"tools/$1" && chmod +x "tools/$1"; }
+mock() { mkdir -p tools && printf '#!/bin/sh\n%s\n' "$2" >"tools/$1" && chmod +x "tools/$1"; }
 set_up() { PATH=$PWD/tools NVCC='' CXX='' CC='' checkout/scripts/setup.sh "$@"; }
 
 # toolkit RELEASE TARGET...: an nvcc that accepts only the compilers whose version is not 14.
 toolkit() {
-    stand_in nvcc "case \$* in
+    mock nvcc "case \$* in
         --version) echo 'Cuda compilation tools, release $1, V$1.1' ;;
         --list-gpu-code) printf 'sm_%s\n' ${*:2} ;;
         --dryrun*) echo '\"-I$PWD/include\"' ;;
@@ -73,8 +73,8 @@ test_an_old_toolkit_gets_one_sentence_before_anything_compiles() {
 test_one_host_compiler_is_found_or_fetched_or_chosen() {
     bare_machine
     toolkit 12.4 90
-    for tool in cc g++; do stand_in $tool 'echo 14'; done
-    stand_in apt-get 'case $* in *install*) echo "echo 13" | /bin/tee ../tools/g++-13 >../tools/gcc-13; /bin/chmod +x ../tools/*-13 ;; esac'
+    for tool in cc g++; do mock $tool 'echo 14'; done
+    mock apt-get 'case $* in *install*) echo "echo 13" | /bin/tee ../tools/g++-13 >../tools/gcc-13; /bin/chmod +x ../tools/*-13 ;; esac'
     exits 0 'installing with apt, for the whole system: g++-13' set_up bench
     [ "$(PATH=$PWD/tools CXX='' CC='' "$root/scripts/compilers.sh" nvcc)" = "$PWD/tools/g++-13 $PWD/tools/gcc-13" ]
     [ "$(PATH=$PWD/tools CXX=g++-13 CC='' "$root/scripts/compilers.sh" nvcc)" = "g++-13 gcc-13" ]
@@ -94,9 +94,9 @@ test_progress_counts_only_what_is_out_of_date() {
 
 test_setup_prints_the_command_when_it_cannot_fetch() {
     bare_machine
-    stand_in dnf 'echo dnf >>calls'
+    mock dnf 'echo dnf >>calls'
     exits 1 'sudo dnf install gcc-c++ google-benchmark-devel' set_up bench
-    stand_in apt-get 'exit 100'
+    mock apt-get 'exit 100'
     exits 1 'sudo apt-get install g++ libbenchmark-dev' set_up bench
     grep -q 'conda create.*cuda-nvcc' said
     [ ! -e checkout/calls ]
@@ -104,8 +104,8 @@ test_setup_prints_the_command_when_it_cannot_fetch() {
 
 test_setup_says_in_one_line_that_there_is_no_network() {
     bare_machine
-    stand_in apt-get 'echo "W: Temporary failure resolving a host" >&2; echo "E: Unable to locate package" >&2; exit 100'
-    stand_in micromamba 'echo conda >>calls'
+    mock apt-get 'echo "W: Temporary failure resolving a host" >&2; echo "E: Unable to locate package" >&2; exit 100'
+    mock micromamba 'echo conda >>calls'
     exits 1 'no network to get gnuplot from; with one, run: sudo apt-get install gnuplot-nox' set_up gnuplot
     [ "$(grep -vc installing said)" = 1 ]
     [ ! -e checkout/calls ]
@@ -113,7 +113,7 @@ test_setup_says_in_one_line_that_there_is_no_network() {
 
 test_setup_waits_for_the_locks_of_apt() {
     bare_machine
-    stand_in apt-get 'echo "$*" >>calls; [ -e waited ] && exit; : >waited; echo "E: Could not get lock" >&2; exit 100'
+    mock apt-get 'echo "$*" >>calls; [ -e waited ] && exit; : >waited; echo "E: Could not get lock" >&2; exit 100'
     exits 1 'waiting up to' set_up gnuplot
     [ "$(grep -c update checkout/calls)" = 2 ]
     grep -q 'DPkg::Lock::Timeout=300.* install' checkout/calls
@@ -121,8 +121,8 @@ test_setup_waits_for_the_locks_of_apt() {
 
 test_setup_asks_for_no_toolkit_newer_than_the_driver() {
     bare_machine
-    stand_in nvidia-smi 'echo "| NVIDIA-SMI 610.43   KMD Version: 610.43   CUDA UMD Version: 13.3 |"'
-    stand_in micromamba 'echo "$*" >>calls'
+    mock nvidia-smi 'echo "| NVIDIA-SMI 610.43   KMD Version: 610.43   CUDA UMD Version: 13.3 |"'
+    mock micromamba 'echo "$*" >>calls'
     exits 1 'installing from conda-forge' set_up bench
     grep -q 'cuda-version<=13.3' checkout/calls
 }
@@ -130,15 +130,15 @@ test_setup_asks_for_no_toolkit_newer_than_the_driver() {
 test_setup_uses_no_network_when_nothing_is_missing() {
     bare_machine
     toolkit 13.0 90
-    for tool in cc g++; do stand_in $tool 'exit 0'; done
-    stand_in apt-get 'echo apt >>calls'
+    for tool in cc g++; do mock $tool 'exit 0'; done
+    mock apt-get 'echo apt >>calls'
     set_up bench
     [ ! -e checkout/calls ]
 }
 
 # counters_with DRAM_PREFIX VALUE: one case under an ncu that has that name and value for DRAM's bytes.
 counters_with() {
-    stand_in ncu "[ \$1 != --query-metrics ] || exec echo ${1}_read
+    mock ncu "[ \$1 != --query-metrics ] || exec echo ${1}_read
         while [ \$# -gt 1 ]; do
             case \$1 in --metrics) names=\$2 ;; --log-file) log=\$2 ;; esac
             shift

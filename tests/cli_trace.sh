@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# coalesce-trace, --trace and --try with no GPU. A script stands in for the program, and leaves what
+# coalesce-trace, --trace and --try with no GPU. A script plays the program, and leaves what
 # the injected libraries left of tests/known_accesses.cu on an H100. To record that again:
 #
 #   mkdir recording
 #   coalesce-trace -- sh -c 'known_accesses; cp "$COALESCE_TRACE_FOLDER"/[at]* recording'
 #   tar cJf tests/data/recording.tar.xz recording
 #
-# shellcheck disable=SC2016 # the stand-in's shell expands these
+# shellcheck disable=SC2016 # the mock's shell expands these
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -17,7 +17,7 @@ test_each_size_byte_and_order_is_right() {
     exits 0 'is worth work' coalesce-trace -o trace.csv -- replay
     has_the_known_accesses trace.csv
     grep -q 'not traced, as it is launched from a graph' said
-    grep -q '32 sectors a request, where 4 would hold' <(tr -s '\n ' ' ' <said)
+    grep -q '32 sectors per request, where 4 would hold' <(tr -s '\n ' ' ' <said)
     [ "$(LC_ALL=C.UTF-8 wc -L <said)" -le 100 ]
     for name in $(head -n 1 trace.csv | tr , ' '); do grep -qF "\`$name\`" "$root/docs/trace.md"; done
 }

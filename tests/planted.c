@@ -2,10 +2,10 @@
  * are worked out here, on the host. It needs no cmocka, so that it also runs on a bare GPU box. */
 #include "tests/planting.h"
 
-static void try_rotation(struct sweep sweep) {
+static void try_rotation(struct record_spec spec) {
     static const float matrix[3][3] = {
         {0.36F, 0.48F, -0.8F}, {-0.8F, 0.6F, 0}, {0.48F, 0.64F, 0.6F}};
-    struct array input = filled(sweep, CONTENT_POINTS), output = input;
+    struct array input = filled(spec, CONTENT_POINTS), output = input;
     for (size_t i = 0; i < N; i++)
         for (unsigned f = 0; f < 3; f++)
             *number(&output, i, f) = matrix[f][0] * *number(&input, i, 0) +
@@ -21,8 +21,8 @@ static struct error check_mixed(struct records records) {
     return check_updated(records, &mixed_use, NULL);
 }
 
-static void try_update(struct sweep sweep) {
-    struct array input = filled(sweep, CONTENT_BITS), output = input;
+static void try_update(struct record_spec spec) {
+    struct array input = filled(spec, CONTENT_BITS), output = input;
     for (size_t i = 0; i < N; i++) {
         unsigned step = *word(&input, i, 0) + *word(&input, i, 1);
         step ^= step >> 16;
@@ -35,8 +35,8 @@ static void try_update(struct sweep sweep) {
     expect(check_mixed(placed(&output)).message, "update", "a change to a field that is only read");
 }
 
-static void try_digests(struct sweep sweep) {
-    struct array input = filled(sweep, CONTENT_BITS);
+static void try_digests(struct record_spec spec) {
+    struct array input = filled(spec, CONTENT_BITS);
     const struct usage reads = {{USE_READ, 0, USE_READ}, false, 0};
     unsigned digests[N], *const seen =
                              place == ON_GPU ? (unsigned *)(device_memory + BYTES) : digests;
@@ -58,10 +58,10 @@ static struct error check_scatter(struct records records) {
     return check_scattered(records, order_in_hand);
 }
 
-static void try_permutations(struct sweep sweep) {
+static void try_permutations(struct record_spec spec) {
     for (order_in_hand = ORDER_SEQUENTIAL; order_in_hand <= ORDER_RANDOM; order_in_hand++) {
-        struct array input = filled(sweep, CONTENT_BITS), order = indices_in(order_in_hand);
-        struct array poison = filled(sweep, CONTENT_POISON), gathered = poison, scattered = poison;
+        struct array input = filled(spec, CONTENT_BITS), order = indices_in(order_in_hand);
+        struct array poison = filled(spec, CONTENT_POISON), gathered = poison, scattered = poison;
         size_t moved = 0, far = 0;
         for (size_t i = 0; i < N; i++) {
             const size_t other = *word(&order, i, 0);
@@ -94,8 +94,8 @@ static long as_int(unsigned key) {
     return (int)key;
 }
 
-static void try_sort(struct sweep sweep) {
-    struct array input = filled(sweep, CONTENT_BITS), output = sorted_by(&input, as_int);
+static void try_sort(struct record_spec spec) {
+    struct array input = filled(spec, CONTENT_BITS), output = sorted_by(&input, as_int);
     try_faults("sort", check_sorted, &input, &output);
     *word(&output, 4, 1) = *word(&output, 5, 1);
     expect(check_sorted(placed(&output)).message, "sort", "a value that lost its key");
@@ -125,8 +125,8 @@ static void try_ranking(void) {
     expect(check_table_order(placed(&output)).message, "comparator", "ties out of their order");
 }
 
-static void try_sum(struct sweep sweep) {
-    struct array input = filled(sweep, CONTENT_SUMMANDS);
+static void try_sum(struct record_spec spec) {
+    struct array input = filled(spec, CONTENT_SUMMANDS);
     float sum = 0, block = 0;
     for (size_t i = 0; i < N; i++)
         *(i < BLOCK ? &block : &sum) += *number(&input, i, 0);
@@ -138,7 +138,7 @@ static void try_sum(struct sweep sweep) {
 }
 
 static void try_long_sum(void) {
-    const struct layout layout = sweep_layout((struct sweep){LAYOUT_SOA, 1, 1, 1});
+    const struct layout layout = spec_layout((struct record_spec){LAYOUT_SOA, 1, 1, 1});
     const size_t n = (size_t)1 << 28;
     float *const floats = allocate(n, sizeof *floats), sum = 0;
     const struct records records = {&layout, (unsigned char *)floats, n, 7, ON_HOST};
@@ -153,9 +153,9 @@ static int ascending(const void *a, const void *b) {
     return memcmp(a, b, sizeof(unsigned));
 }
 
-static void try_input(struct sweep sweep) {
-    struct array input = filled(sweep, CONTENT_BITS),
-                 structs = filled((struct sweep){LAYOUT_AOS, WORDS, WORDS, 1}, CONTENT_BITS);
+static void try_input(struct record_spec spec) {
+    struct array input = filled(spec, CONTENT_BITS),
+                 structs = filled((struct record_spec){LAYOUT_AOS, WORDS, WORDS, 1}, CONTENT_BITS);
     unsigned values[WORDS * N];
     size_t equal = 0, distinct = 1;
     for (size_t k = 0; k < COUNT_OF(values); k++) {
@@ -176,18 +176,18 @@ int main(int argc, char **argv) {
     place = argc > 1 && same(argv[1], "gpu") ? ON_GPU : ON_HOST;
     require(place == ON_HOST ||
             cudaMalloc((void **)&device_memory, (size_t)2 * BYTES) == cudaSuccess);
-    const struct sweep sweeps[] = {{LAYOUT_AOS, WORDS, WORDS, 1},
-                                   {LAYOUT_SOA, WORDS, WORDS, 1},
-                                   {LAYOUT_AOSOA, WORDS, WORDS, 32}};
-    for (size_t s = 0; s < COUNT_OF(sweeps); s++) {
-        try_input(sweeps[s]);
-        try_rotation(sweeps[s]);
-        try_update(sweeps[s]);
-        try_digests(sweeps[s]);
-        try_permutations(sweeps[s]);
-        try_sort(sweeps[s]);
-        try_sum(sweeps[s]);
-        try_workloads(sweeps[s]);
+    const struct record_spec specs[] = {{LAYOUT_AOS, WORDS, WORDS, 1},
+                                        {LAYOUT_SOA, WORDS, WORDS, 1},
+                                        {LAYOUT_AOSOA, WORDS, WORDS, 32}};
+    for (size_t s = 0; s < COUNT_OF(specs); s++) {
+        try_input(specs[s]);
+        try_rotation(specs[s]);
+        try_update(specs[s]);
+        try_digests(specs[s]);
+        try_permutations(specs[s]);
+        try_sort(specs[s]);
+        try_sum(specs[s]);
+        try_workloads(specs[s]);
     }
     try_ranking();
     if (place == ON_HOST)

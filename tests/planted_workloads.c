@@ -33,9 +33,9 @@ static struct array stepped(struct array *input, double rate, int upstream) {
     return output;
 }
 
-static void try_stencil(struct sweep sweep) {
-    sweep.words = sweep.touched = MOST_WORDS;
-    struct array input = filled(sweep, CONTENT_DENSITIES), output = stepped(&input, 1.25, 1);
+static void try_stencil(struct record_spec spec) {
+    spec.words = spec.touched = MOST_WORDS;
+    struct array input = filled(spec, CONTENT_DENSITIES), output = stepped(&input, 1.25, 1);
     try_faults("stencil", check_stepped, &input, &output);
     output = stepped(&input, 1.251, 1);
     expect(check_stepped(placed(&output)).message, "stencil", "another viscosity");
@@ -66,8 +66,8 @@ static struct array computed(struct array *input, unsigned steps) {
     return output;
 }
 
-static void try_intensity(struct sweep sweep) {
-    struct array input = filled(sweep, CONTENT_BITS),
+static void try_intensity(struct record_spec spec) {
+    struct array input = filled(spec, CONTENT_BITS),
                  output = computed(&input, computing.multiply_adds);
     try_faults("intensity", check_computed, &input, &output);
     output = computed(&input, computing.multiply_adds - 1);
@@ -95,9 +95,9 @@ static struct array neighbour_sums(struct array *points, struct array sums, int 
     return sums;
 }
 
-static void try_neighbours(struct sweep sweep) {
-    struct array points = filled(sweep, CONTENT_POINTS);
-    struct array poison = filled((struct sweep){LAYOUT_SOA, 1, 1, 1}, CONTENT_POISON);
+static void try_neighbours(struct record_spec spec) {
+    struct array points = filled(spec, CONTENT_POINTS);
+    struct array poison = filled((struct record_spec){LAYOUT_SOA, 1, 1, 1}, CONTENT_POISON);
     struct array sums = neighbour_sums(&points, poison, 32);
     try_faults("neighbours", check_sums, &poison, &sums);
     sums = neighbour_sums(&points, poison, 31);
@@ -109,9 +109,9 @@ static struct error check_cells(struct records cells) {
     return check_deposited(cells, PARTICLES);
 }
 
-static void try_deposit(struct sweep sweep) {
-    sweep.words = sweep.touched = 4;
-    struct array zeros = filled(sweep, CONTENT_ZEROS), cells = zeros;
+static void try_deposit(struct record_spec spec) {
+    spec.words = spec.touched = 4;
+    struct array zeros = filled(spec, CONTENT_ZEROS), cells = zeros;
     for (unsigned rank = 0; rank < PARTICLES; rank++)
         for (unsigned f = 0; f < 4; f++)
             *number(&cells, rank / 3, f) += (float)(1 + f + rank % 7);
@@ -125,8 +125,8 @@ static struct error check_filter(struct records records) {
     return check_kept(records, 50, kept);
 }
 
-static void try_compact(struct sweep sweep) {
-    struct array input = filled(sweep, CONTENT_BITS), poison = filled(sweep, CONTENT_POISON),
+static void try_compact(struct record_spec spec) {
+    struct array input = filled(spec, CONTENT_BITS), poison = filled(spec, CONTENT_POISON),
                  output = poison;
     kept = 0;
     for (size_t i = 0; i < N; i++)
@@ -165,11 +165,11 @@ static void try_windows(void) {
     expect(right == N && moved > N - 40, "order", "a permutation within windows");
 }
 
-void try_workloads(struct sweep sweep) {
-    try_stencil(sweep);
-    try_intensity(sweep);
-    try_neighbours(sweep);
-    try_deposit(sweep);
-    try_compact(sweep);
+void try_workloads(struct record_spec spec) {
+    try_stencil(spec);
+    try_intensity(spec);
+    try_neighbours(spec);
+    try_deposit(spec);
+    try_compact(spec);
     try_windows();
 }

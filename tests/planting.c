@@ -39,13 +39,13 @@ struct array fetched(struct array *array, struct error error) {
     return *array;
 }
 
-struct array filled(struct sweep sweep, enum content content) {
-    struct array array = {.layout = sweep_layout(sweep)};
+struct array filled(struct record_spec spec, enum content content) {
+    struct array array = {.layout = spec_layout(spec)};
     return fetched(&array, fill_records(placed(&array), content));
 }
 
 struct array indices_in(enum order order) {
-    struct array array = {.layout = sweep_layout((struct sweep){LAYOUT_SOA, 1, 1, 1})};
+    struct array array = {.layout = spec_layout((struct record_spec){LAYOUT_SOA, 1, 1, 1})};
     return fetched(&array, fill_order(placed(&array), order));
 }
 

@@ -31,7 +31,7 @@ void copy_record(struct array *to, size_t i, struct array *from, size_t j);
 /* The array where the checks run. */
 struct records placed(struct array *array);
 struct array fetched(struct array *array, struct error error);
-struct array filled(struct sweep sweep, enum content content);
+struct array filled(struct record_spec spec, enum content content);
 struct array indices_in(enum order order);
 
 /* The check passes `correct`, and rejects it with each usual fault. `input` is what it replaced. */
@@ -39,6 +39,6 @@ typedef struct error check_function(struct records);
 void try_faults(const char *name, check_function *check, struct array *input,
                 struct array *correct);
 
-void try_workloads(struct sweep sweep);
+void try_workloads(struct record_spec spec);
 
 #endif

@@ -153,12 +153,12 @@ static struct outcome answer_for(double aligned, double library, double soa, dou
 
 TEST(the_fastest_is_recommended_with_its_reason_and_payback) {
     const struct outcome said = answer_for(9, 10, 2, 4);
-    assert_ptr_equal(strstr(said.text, "These times are of stand-in kernels"), said.text);
+    assert_ptr_equal(strstr(said.text, "These times are of model kernels"), said.text);
     assert_has(said.text, "real gain can be nil");
     assert_has(said.text, "2. Call the library: no gain.");
     assert_has(said.text, "3. Change the layout: 5.00× faster, as soa.");
     assert_has(said.text, "Why: b gains most, from 2.50 ms to 500 µs:\n     by the model, 2 stored "
-                          "sectors a record in place of 8");
+                          "sectors per record in place of 8");
     assert_has(said.text, "3 passes");
     assert_has(said.text, "Recommendation: change the layout");
 }
@@ -184,8 +184,8 @@ TEST(a_column_that_now_fits_the_cache_is_the_reason) {
     assert_has(answer().text, "4.19 MB in place of 33.6, which fits L2");
 }
 
-/* a is a tenth of the program. Of b's 50 ms its stand-in explains 5. */
-TEST(a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_stand_in_explains) {
+/* a is a tenth of the program. Of b's 50 ms its model kernel explains 5. */
+TEST(a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_explains) {
     start_timing("a:read=m0;weight=100", "b:read=m1;weight=5");
     workload.program_ms = 100;
     workload.kernels[0].measured_ms = 10;
@@ -208,7 +208,7 @@ int main(void) {
         cmocka_unit_test(the_cheapest_fix_that_gets_most_of_the_gain_comes_first),
         cmocka_unit_test(a_column_that_now_fits_the_cache_is_the_reason),
         cmocka_unit_test(
-            a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_stand_in_explains),
+            a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_explains),
     };
     return cmocka_run_group_tests_name("advise", tests, NULL, NULL);
 }

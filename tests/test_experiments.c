@@ -160,11 +160,11 @@ TEST(every_variant_has_a_kernel_at_every_size_and_width_that_it_lists) {
 
 TEST(a_permutation_between_overlapping_buffers_is_refused) {
     static unsigned char memory[2 * 256 * 64];
-    const struct sweep records = {LAYOUT_AOS, 16, 16, 1};
+    const struct record_spec records = {LAYOUT_AOS, 16, 16, 1};
     const size_t offsets[] = {0, 64, 256 * 64 - 1};
     for (size_t i = 0; i < COUNT_OF(offsets); i++) {
         const struct record_job job = {.in = memory, .out = memory + offsets[i], .n = 256};
-        assert_has(sweep_copy(records, records, METHOD_PLAIN, ROUTE_GATHER, &job).message,
+        assert_has(copy_records(records, records, METHOD_PLAIN, ROUTE_GATHER, &job).message,
                    "overlap");
         assert_has(gather_by_columns(records, &job).message, "overlap");
         assert_has(thrust_permute(records, ROUTE_GATHER, &job).message, "overlap");

@@ -84,7 +84,7 @@ TEST(the_headline_is_the_one_that_is_declared) {
     assert_has(SCREEN_OF(rows).text, "does little                            SoA, 2.0×");
 }
 
-TEST(a_swept_setting_is_told_in_its_order) {
+TEST(a_varied_setting_is_told_in_its_order) {
     struct row rows[6];
     const char *const workloads[] = {"depth=9", "depth=10", "depth=200"};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -112,7 +112,7 @@ TEST(a_chain_takes_several_causes_apart) {
     const struct outcome findings = FINDINGS_OF(rows);
     assert_has(findings.text,
                "steps: allocation 2.00× (33%), library 1.00× (0%), algorithm 4.00× (67%)");
-    assert_has(findings.text, "allocation costs 4.00 ms a call");
+    assert_has(findings.text, "allocation costs 4.00 ms per call");
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         rows[i].layout = "soa";
     assert_has(SCREEN_OF(rows).text,
@@ -189,7 +189,7 @@ int main(void) {
         cmocka_unit_test(a_reason_names_only_what_differs_in_the_direction_of_the_result),
         cmocka_unit_test(the_same_speed_needs_a_narrow_interval),
         cmocka_unit_test(the_headline_is_the_one_that_is_declared),
-        cmocka_unit_test(a_swept_setting_is_told_in_its_order),
+        cmocka_unit_test(a_varied_setting_is_told_in_its_order),
         cmocka_unit_test(one_screen_has_room_for_every_experiment),
     };
     return cmocka_run_group_tests_name("findings", tests, NULL, NULL);

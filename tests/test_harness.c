@@ -16,7 +16,7 @@ static struct world {
     double slowdown;   /* from the first check on */
     double variant_ms; /* times one more than the variant's number */
     bool consumes_input, dirty, ran_dirty;
-    const char *wrong_variant, *obstacle, *planning_error;
+    const char *wrong_variant, *skip_reason, *planning_error;
     size_t runs, fail_at_run, signal_at_run;
     int signal;
     bool checked, failure_sticks;
@@ -84,8 +84,8 @@ static struct error check(struct trial *trial) {
     return (struct error){same(trial->variant->name, world.wrong_variant) ? "wrong output" : NULL};
 }
 
-static struct skip obstacle(const struct series *series) {
-    return (void)series, (struct skip){world.obstacle};
+static struct skip skip_reason(const struct series *series) {
+    return (void)series, (struct skip){world.skip_reason};
 }
 
 static struct error plan_c(struct trial *trial) {
@@ -94,7 +94,7 @@ static struct error plan_c(struct trial *trial) {
 
 static const struct variant variants[] = {
     {.name = "a", .run = run},
-    {.name = "b", .baselines = {AGAINST(0, BY_LAYOUT)}, .run = run, .obstacle = obstacle},
+    {.name = "b", .baselines = {AGAINST(0, BY_LAYOUT)}, .run = run, .skip_reason = skip_reason},
     {.name = "c", .baselines = {AGAINST(0, BY_LAYOUT)}, .run = run, .plan = plan_c}};
 static const struct series series[] = {
     {.workload = "sequential",
@@ -159,8 +159,8 @@ TEST(a_wrong_result_is_a_failed_row_with_no_time) {
     assert_true(any_failed(&result) && row_is_ok(&result.rows[2]));
 }
 
-TEST(an_obstacle_skips_a_row_and_an_error_in_planning_fails_it) {
-    world.obstacle = "needs a newer library";
+TEST(a_skip_reason_skips_a_row_and_an_error_in_planning_fails_it) {
+    world.skip_reason = "needs a newer library";
     assert_false(any_failed((struct run[]){measure(0, NULL)}));
     world.planning_error = "invalid argument";
     const struct run result = measure(0, NULL);
@@ -294,7 +294,7 @@ int main(void) {
         cmocka_unit_test_setup(a_row_has_the_median_and_the_rates, reset),
         cmocka_unit_test_setup(checks_come_first_and_rounds_rotate, reset),
         cmocka_unit_test_setup(a_wrong_result_is_a_failed_row_with_no_time, reset),
-        cmocka_unit_test_setup(an_obstacle_skips_a_row_and_an_error_in_planning_fails_it, reset),
+        cmocka_unit_test_setup(a_skip_reason_skips_a_row_and_an_error_in_planning_fails_it, reset),
         cmocka_unit_test_setup(a_failed_sample_sticks_though_later_ones_would_pass, reset),
         cmocka_unit_test_setup(consumed_input_is_restored_before_every_sample, reset),
         cmocka_unit_test_setup(

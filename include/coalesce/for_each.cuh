@@ -34,7 +34,7 @@ struct apply_to {
 };
 
 template <class F>
-cudaError_t for_each_index(size_t n, F f, cudaStream_t stream, geometry shape = a_thread_each) {
+cudaError_t for_each_index(size_t n, F f, cudaStream_t stream, geometry shape = one_thread_each) {
     return launch(index_kernel<F>, shape, n, stream, n, f);
 }
 

@@ -12,7 +12,7 @@ struct TableByValue {
 
 } // namespace
 
-KERNEL_FACE sort_with_table_by_value(comparator_job *job) {
+C_API sort_with_table_by_value(comparator_job *job) {
     TableByValue table;
     std::copy_n(job->table, TABLE_BYTES, table.bytes);
     return merge_sort(job, table);

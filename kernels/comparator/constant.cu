@@ -11,11 +11,11 @@ struct ConstantTable {
 
 } // namespace
 
-KERNEL_FACE upload_table(const comparator_job *job) {
+C_API upload_table(const comparator_job *job) {
     TRY(cudaMemcpyToSymbol(constant_table, job->table, TABLE_BYTES));
     return problem(cudaMemcpy(job->device_table, job->table, TABLE_BYTES, cudaMemcpyHostToDevice));
 }
 
-KERNEL_FACE sort_with_constant_table(comparator_job *job) {
+C_API sort_with_constant_table(comparator_job *job) {
     return merge_sort(job, ConstantTable{});
 }

@@ -19,11 +19,11 @@ __global__ void compute_keys(const unsigned *indices, size_t n, ByTableKey<Globa
 
 } // namespace
 
-KERNEL_FACE sort_with_global_table(comparator_job *job) {
+C_API sort_with_global_table(comparator_job *job) {
     return merge_sort(job, GlobalTable{job->device_table});
 }
 
-KERNEL_FACE sort_by_computed_keys(comparator_job *job) {
+C_API sort_by_computed_keys(comparator_job *job) {
     if (!job->storage.memory)
         return radix_sort_columns(&job->storage, {}, {}, job->n);
     constexpr unsigned threads = 256;

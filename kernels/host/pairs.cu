@@ -5,7 +5,7 @@
 #include "kernels/sort/thrust_calls.cuh"
 #include "kernels/status.cuh"
 
-KERNEL_FACE host_rotate_plain(layout_kind layout, float *points, size_t n) {
+C_API host_rotate_plain(layout_kind layout, float *points, size_t n) {
     if (layout == LAYOUT_AOS) {
         float3 *const structs = reinterpret_cast<float3 *>(points);
 #pragma omp parallel for simd
@@ -21,18 +21,18 @@ KERNEL_FACE host_rotate_plain(layout_kind layout, float *points, size_t n) {
     return {};
 }
 
-KERNEL_FACE host_rotate_thrust(layout_kind layout, float *points, size_t n) {
+C_API host_rotate_thrust(layout_kind layout, float *points, size_t n) {
     return catching([&] { transform_points(thrust::omp::par, layout, points, n); });
 }
 
-KERNEL_FACE host_sort_struct(sort_job *job) {
+C_API host_sort_struct(sort_job *job) {
     return catching([&] { sort_structs(thrust::omp::par, *job); });
 }
 
-KERNEL_FACE host_sort_zip(sort_job *job) {
+C_API host_sort_zip(sort_job *job) {
     return catching([&] { sort_zip(thrust::omp::par, *job); });
 }
 
-KERNEL_FACE host_sort_by_key(sort_job *job) {
+C_API host_sort_by_key(sort_job *job) {
     return catching([&] { sort_keyed(thrust::omp::par, *job); });
 }

@@ -24,8 +24,8 @@ error launch_entry(const CatalogueKey &key, const record_job *job) {
     return launch_records(&found->second, job);
 }
 
-size_t bytes_of(sweep records, size_t n) {
-    const layout fields = sweep_layout(records);
+size_t bytes_of(record_spec records, size_t n) {
+    const layout fields = spec_layout(records);
     return layout_bytes(&fields, n);
 }
 
@@ -35,18 +35,19 @@ void add_to_catalogue(const CatalogueKey &key, const record_kernel &kernel) {
     catalogue().emplace(ordered(key), kernel);
 }
 
-error overlap_problem(sweep from, sweep to, const record_job &job) {
+error overlap_problem(record_spec from, record_spec to, const record_job &job) {
     const bool overlap =
         job.in < job.out + bytes_of(to, job.n) && job.out < job.in + bytes_of(from, job.n);
     return {overlap ? "the source and the destination overlap: copy into a second buffer"
                     : nullptr};
 }
 
-KERNEL_FACE sweep_update(sweep records, method how, const record_job *job) {
+C_API update_records(record_spec records, method how, const record_job *job) {
     return launch_entry({false, records, records, how, ROUTE_STRAIGHT}, job);
 }
 
-KERNEL_FACE sweep_copy(sweep from, sweep to, method how, route through, const record_job *job) {
+C_API copy_records(record_spec from, record_spec to, method how, route through,
+                   const record_job *job) {
     TRY(overlap_problem(from, to, *job));
     return launch_entry({true, from, to, how, through}, job);
 }

@@ -32,12 +32,12 @@ __global__ void gather_column(const record_job job) {
 
 } // namespace
 
-KERNEL_FACE gather_by_columns(sweep records, const record_job *job) {
+C_API gather_by_columns(record_spec records, const record_job *job) {
     TRY(overlap_problem(records, records, *job));
     // Both fields of a narrow tile lie in one DRAM page,
     // which is worth more than half the footprint.
     if (records.kind == LAYOUT_AOSOA && records.words == 2)
-        return sweep_copy(records, records, METHOD_PLAIN, ROUTE_GATHER, job);
+        return copy_records(records, records, METHOD_PLAIN, ROUTE_GATHER, job);
     const dim3 grid = {blocks_for(job->n, BLOCK_THREADS * depth), records.words};
     if (records.kind == LAYOUT_SOA)
         gather_column<1><<<grid, BLOCK_THREADS>>>(*job);

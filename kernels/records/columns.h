@@ -6,6 +6,6 @@
 #include "lib/model/record_spec.h"
 
 /* Into a second buffer of the same layout. Buffers that overlap are refused. */
-KERNEL_FACE gather_by_columns(struct sweep records, const struct record_job *job);
+C_API gather_by_columns(struct record_spec records, const struct record_job *job);
 
 #endif

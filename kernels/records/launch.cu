@@ -3,7 +3,7 @@
 #include "coalesce/detail/launch.cuh"
 #include "kernels/status.cuh"
 
-KERNEL_FACE launch_records(const record_kernel *kernel, const record_job *job) {
+C_API launch_records(const record_kernel *kernel, const record_job *job) {
     void *arguments[] = {const_cast<record_job *>(job)};
     return problem(launch_function(kernel->function, kernel->shape, job->n, nullptr, arguments));
 }

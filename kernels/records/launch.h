@@ -10,6 +10,6 @@ struct record_kernel {
     struct geometry shape;
 };
 
-KERNEL_FACE launch_records(const struct record_kernel *kernel, const struct record_job *job);
+C_API launch_records(const struct record_kernel *kernel, const struct record_job *job);
 
 #endif

@@ -29,21 +29,21 @@ coalesce::reach reach_of(order kind) {
 
 } // namespace
 
-KERNEL_FACE library_update(sweep records, const record_job *job) {
-    constexpr unsigned finely_swept = 16;
+C_API library_update(record_spec records, const record_job *job) {
+    constexpr unsigned varied_fields = 16;
     if (records.kind == LAYOUT_SPLIT || records.touched == records.words)
-        return with_words_among<4, SWEEP_WIDTHS>(
+        return with_words_among<4, RECORD_WIDTHS>(
             records.touched, [&](auto count) { return update<count.value, count.value>(job); });
     if (records.touched == 1)
         return with_words(records.words, [&](auto count) { return update<count.value, 1>(job); });
-    if (records.words == finely_swept)
+    if (records.words == varied_fields)
         return with_words_among<8, 16, 32>(records.touched, [&](auto touched) {
-            return update<finely_swept, touched.value>(job);
+            return update<varied_fields, touched.value>(job);
         });
     return no_such_kernel;
 }
 
-KERNEL_FACE library_gather(sweep records, order kind, const record_job *job) {
+C_API library_gather(record_spec records, order kind, const record_job *job) {
     return with_words(records.words, [&](auto count) {
         using Record = Words<count.value>;
         return problem(coalesce::gather(source_of<Record>(job), job->order, target_of<Record>(job),
@@ -51,7 +51,7 @@ KERNEL_FACE library_gather(sweep records, order kind, const record_job *job) {
     });
 }
 
-KERNEL_FACE library_scatter(sweep records, order kind, const record_job *job, storage *temporary) {
+C_API library_scatter(record_spec records, order kind, const record_job *job, storage *temporary) {
     return with_words(records.words, [&](auto count) {
         using Record = Words<count.value>;
         return problem(coalesce::scatter(temporary->memory, temporary->bytes,
@@ -60,6 +60,6 @@ KERNEL_FACE library_scatter(sweep records, order kind, const record_job *job, st
     });
 }
 
-KERNEL_FACE library_invert(const unsigned *order, unsigned *inverse, size_t n, storage *temporary) {
+C_API library_invert(const unsigned *order, unsigned *inverse, size_t n, storage *temporary) {
     return problem(coalesce::invert(temporary->memory, temporary->bytes, order, inverse, n));
 }

@@ -40,7 +40,7 @@ void update_field(Iterator field, size_t n) {
     thrust::transform(thrust::cuda::par_nosync, field, field + n, field, UpdateWord{});
 }
 
-// A thread a record, or a word of one column: a warp touches 32 places on the random side.
+// One thread per record, or a word of one column: a warp touches 32 places on the random side.
 template <class Item>
 void permute_items(route through, const record_job &job, size_t first) {
     const Item *const in = reinterpret_cast<const Item *>(job.in) + first;
@@ -54,7 +54,7 @@ void permute_items(route through, const record_job &job, size_t first) {
 } // namespace
 
 // A warp touches 4 sectors of the column, and up to 32 of the structs.
-KERNEL_FACE thrust_update_field(sweep records, const record_job *job) {
+C_API thrust_update_field(record_spec records, const record_job *job) {
     unsigned *const words = reinterpret_cast<unsigned *>(job->out);
     const auto strided =
         thrust::make_transform_iterator(thrust::counting_iterator<size_t>{0}, Times{records.words});
@@ -66,7 +66,7 @@ KERNEL_FACE thrust_update_field(sweep records, const record_job *job) {
     });
 }
 
-KERNEL_FACE thrust_update_structs(sweep records, const record_job *job) {
+C_API thrust_update_structs(record_spec records, const record_job *job) {
     return with_words(records.words, [&](auto count) {
         constexpr unsigned words = count.value;
         auto *const first = reinterpret_cast<Words<words> *>(job->out);
@@ -76,13 +76,13 @@ KERNEL_FACE thrust_update_structs(sweep records, const record_job *job) {
     });
 }
 
-C_LINKAGE skip cub_transform_obstacle() {
+C_LINKAGE skip cub_transform_skip_reason() {
     return {HAS_CUB_TRANSFORM ? nullptr
                               : "cub::DeviceTransform needs CCCL 2.8 (CUDA 12.9) or later"};
 }
 
-KERNEL_FACE cub_update_structs([[maybe_unused]] sweep records,
-                               [[maybe_unused]] const record_job *job) {
+C_API cub_update_structs([[maybe_unused]] record_spec records,
+                         [[maybe_unused]] const record_job *job) {
 #if HAS_CUB_TRANSFORM
     return with_words(records.words, [&](auto count) {
         auto *const first = reinterpret_cast<Words<count.value> *>(job->out);
@@ -94,7 +94,7 @@ KERNEL_FACE cub_update_structs([[maybe_unused]] sweep records,
 #endif
 }
 
-KERNEL_FACE thrust_permute(sweep records, route through, const record_job *job) {
+C_API thrust_permute(record_spec records, route through, const record_job *job) {
     TRY(overlap_problem(records, records, *job));
     if (records.kind == LAYOUT_SOA)
         return catching([&] {

@@ -7,10 +7,10 @@
 namespace {
 
 constexpr unsigned words = RECORD_BYTES / WORD_BYTES;
-using Aos = SweepTable<LAYOUT_AOS, words>;
-using Padded = SweepTable<LAYOUT_AOS_PADDED, words>;
-using Soa = SweepTable<LAYOUT_SOA, words>;
-using Aosoa = SweepTable<LAYOUT_AOSOA, words>;
+using Aos = SpecTable<LAYOUT_AOS, words>;
+using Padded = SpecTable<LAYOUT_AOS_PADDED, words>;
+using Soa = SpecTable<LAYOUT_SOA, words>;
+using Aosoa = SpecTable<LAYOUT_AOSOA, words>;
 
 template <class Table, method Method = METHOD_PLAIN>
 void add_update() {
@@ -26,10 +26,10 @@ void add_plain_and_tuned_updates() {
 
 template <unsigned Touched>
 void add_updates() {
-    add_update<SweepTable<LAYOUT_AOS, words, Touched>>();
-    add_plain_and_tuned_updates<SweepTable<LAYOUT_SOA, words, Touched>,
-                                SweepTable<LAYOUT_AOSOA, words, Touched>>();
-    add_update<SweepTable<LAYOUT_AOS_PADDED, words, Touched>>();
+    add_update<SpecTable<LAYOUT_AOS, words, Touched>>();
+    add_plain_and_tuned_updates<SpecTable<LAYOUT_SOA, words, Touched>,
+                                SpecTable<LAYOUT_AOSOA, words, Touched>>();
+    add_update<SpecTable<LAYOUT_AOS_PADDED, words, Touched>>();
 }
 
 template <class From, class To, method Method, route... Routes>
@@ -51,15 +51,15 @@ void add_permutations() {
 }
 
 #if RECORD_BYTES == 64
-// The sweeps that run at this width alone: touched fields, tile widths and local orders.
+// The cases that run at this width alone: touched fields, tile widths and local orders.
 template <unsigned... Counts>
-void add_finer_sweeps() {
+void add_finer_cases() {
     (add_updates<Counts>(), ...);
-    (add_update<SweepTable<LAYOUT_SPLIT, words, Counts>>(), ...);
-    (add_update<SweepTable<LAYOUT_AOSOA, words, words, Counts>>(), ...);
-    add_update<SweepTable<LAYOUT_AOSOA, words, words, 64>>();
-    add_update<SweepTable<LAYOUT_AOSOA, words, words, 128>>();
-    add_update<SweepTable<LAYOUT_AOSOA, words, words, 256>>();
+    (add_update<SpecTable<LAYOUT_SPLIT, words, Counts>>(), ...);
+    (add_update<SpecTable<LAYOUT_AOSOA, words, words, Counts>>(), ...);
+    add_update<SpecTable<LAYOUT_AOSOA, words, words, 64>>();
+    add_update<SpecTable<LAYOUT_AOSOA, words, words, 128>>();
+    add_update<SpecTable<LAYOUT_AOSOA, words, words, 256>>();
     add_permutations<METHOD_STREAMED, Soa, Aosoa>();
 }
 #endif
@@ -78,7 +78,7 @@ struct Registration {
         add_conversions<Aos, Aosoa, METHOD_PLAIN>();
         add_conversions<Aos, Aosoa, METHOD_STREAMED>();
 #if RECORD_BYTES == 64
-        add_finer_sweeps<1, 2, 4, 8, 16>();
+        add_finer_cases<1, 2, 4, 8, 16>();
 #endif
     }
 } registration;

@@ -1,4 +1,4 @@
-// The kernel that a competent user writes: a thread a record, straight from global memory.
+// The kernel that a competent user writes: one thread per record, straight from global memory.
 //
 // One warp's request for one field touches 4 sectors of an SoA column or an AoSoA tile, and up to
 // 32 sectors of an array of structs, one for each lane.

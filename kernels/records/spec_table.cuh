@@ -8,10 +8,10 @@
 
 template <layout_kind Kind, unsigned Words, unsigned Touched = Words,
           unsigned TileWidth = Kind == LAYOUT_AOSOA ? WARP_LANES : 1>
-struct SweepTable {
-    static constexpr sweep name = {Kind, Words, Touched, TileWidth};
-    static constexpr layout fields = sweep_layout(name);
-    static constexpr usage uses = sweep_usage(name);
+struct SpecTable {
+    static constexpr record_spec name = {Kind, Words, Touched, TileWidth};
+    static constexpr layout fields = spec_layout(name);
+    static constexpr usage uses = spec_usage(name);
 };
 
 template <method Method, class Operation, route Route = ROUTE_STRAIGHT>

@@ -2,7 +2,7 @@
 // tiles. It does for those what coalesce::for_each does for an array of structs.
 //
 // In every layout a run of records is one contiguous span per group. A block copies those spans
-// into shared memory, works there with a thread a record, and copies them back. No warp touches
+// into shared memory, works there with one thread per record, and copies them back. No warp touches
 // global memory: DRAM sees long bursts whatever the struct looks like.
 #pragma once
 

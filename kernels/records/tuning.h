@@ -31,7 +31,7 @@ LAYOUT_FN bool group_is_used(const struct byte_map *map, struct layout_group gro
     return count_used(map, group.before, group.stride) > 0;
 }
 
-/* The bytes a record of the used groups among the first `groups`. */
+/* The bytes per record of the used groups among the first `groups`. */
 LAYOUT_FN unsigned streamed_bytes(const struct layout *layout, const struct byte_map *map,
                                   unsigned groups) {
     unsigned bytes = 0;
@@ -123,7 +123,7 @@ LAYOUT_FN enum method tuned_method(const struct layout *layout, const struct usa
         streamed_bytes(layout, &touched, layout->group_count) <= STREAM_MAX_RECORD_BYTES)
         return layout->group_count == 1 && layout->groups[0].tile == 1 ? METHOD_LIBRARY
                                                                        : METHOD_STREAMED;
-    /* A single load a record leaves lanes nothing to share. */
+    /* A single load per record leaves lanes nothing to share. */
     const bool is_one_load = usage_bytes(layout, usage, USE_WRITE) == 0 &&
                              plain_pieces(layout, usage, USE_READ).count == 1;
     return is_one_load ||

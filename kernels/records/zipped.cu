@@ -38,12 +38,12 @@ error update(const record_job *job, std::index_sequence<Columns...>) {
 
 } // namespace
 
-C_LINKAGE skip thrust_zip_obstacle(unsigned columns) {
+C_LINKAGE skip thrust_zip_skip_reason(unsigned columns) {
     return {columns > most_columns ? "a zip of over 10 columns needs CCCL 2.3 (CUDA 12.4) or later"
                                    : nullptr};
 }
 
-KERNEL_FACE thrust_update_zipped(sweep records, const record_job *job) {
+C_API thrust_update_zipped(record_spec records, const record_job *job) {
     return with_words(records.words, [&](auto count) {
         return update(job, std::make_index_sequence<count.value>{});
     });

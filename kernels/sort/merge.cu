@@ -4,19 +4,19 @@
 #include "kernels/sort/pairs.cuh"
 #include "kernels/status.cuh"
 
-KERNEL_FACE cub_merge_struct(sort_job *job) {
+C_API cub_merge_struct(sort_job *job) {
     const Pairs pairs{*job};
     return problem(cub::DeviceMergeSort::SortKeys(job->storage.memory, job->storage.bytes,
                                                   pairs.structs, pairs.n, ByKey{}));
 }
 
-KERNEL_FACE cub_merge_zip(sort_job *job) {
+C_API cub_merge_zip(sort_job *job) {
     const Pairs pairs{*job};
     return problem(cub::DeviceMergeSort::SortKeys(job->storage.memory, job->storage.bytes,
                                                   pairs.zip(), pairs.n, ByFirst{}));
 }
 
-KERNEL_FACE cub_merge_pairs(sort_job *job) {
+C_API cub_merge_pairs(sort_job *job) {
     const Pairs pairs{*job};
     return problem(cub::DeviceMergeSort::SortPairs(job->storage.memory, job->storage.bytes,
                                                    pairs.keys, pairs.values, pairs.n, ByKey{}));

@@ -43,7 +43,7 @@ error radix_sort_columns(storage *temporary, cub::DoubleBuffer<int> keys,
 }
 
 // Every pass moves keys and values separately, in four-byte pieces.
-KERNEL_FACE cub_radix_pairs(sort_job *job) {
+C_API cub_radix_pairs(sort_job *job) {
     const Pairs pairs{*job}, spare{job->spare, job->n};
     return radix_sort_columns(
         &job->storage, {pairs.keys, spare.keys},
@@ -51,13 +51,13 @@ KERNEL_FACE cub_radix_pairs(sort_job *job) {
         job->n);
 }
 
-C_LINKAGE skip cub_decomposer_obstacle() {
+C_LINKAGE skip cub_decomposer_skip_reason() {
     return {HAS_DECOMPOSER ? nullptr
                            : "a radix sort of structs needs CCCL 2.1 (CUDA 12.2) or later"};
 }
 
 // The same four passes, but each ranks and scatters a pair once, as eight bytes.
-KERNEL_FACE cub_radix_struct([[maybe_unused]] sort_job *job) {
+C_API cub_radix_struct([[maybe_unused]] sort_job *job) {
 #if HAS_DECOMPOSER
     const Pairs pairs{*job}, spare{job->spare, job->n};
     cub::DoubleBuffer<Pair> buffers{pairs.structs, spare.structs};
@@ -69,7 +69,7 @@ KERNEL_FACE cub_radix_struct([[maybe_unused]] sort_job *job) {
 #endif
 }
 
-KERNEL_FACE library_sort(unsigned words, sort_job *job) {
+C_API library_sort(unsigned words, sort_job *job) {
     return with_words_among<SORTED_WIDTHS>(words, [&](auto count) {
         using Record = Words<count.value>;
         return problem(coalesce::sort(
@@ -78,13 +78,13 @@ KERNEL_FACE library_sort(unsigned words, sort_job *job) {
     });
 }
 
-KERNEL_FACE sort_indices(sweep records, sort_job *job, const unsigned **order) {
+C_API sort_indices(record_spec records, sort_job *job, const unsigned **order) {
     carver temporary(job->storage.memory);
     index_sorter<int> sorter;
     TRY(sorter.plan(temporary, job->n));
     TRY(temporary.settle(job->storage.bytes, job->n));
     if (job->storage.memory)
-        TRY(sorter.sort(KeyAt{job->records, sweep_layout(records).groups[0]}, nullptr));
+        TRY(sorter.sort(KeyAt{job->records, spec_layout(records).groups[0]}, nullptr));
     *order = sorter.order();
     return {};
 }

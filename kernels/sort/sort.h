@@ -15,31 +15,31 @@ struct sort_job {
 };
 
 /* These wait. */
-KERNEL_FACE thrust_sort_struct(struct sort_job *job);
-KERNEL_FACE thrust_sort_zip(struct sort_job *job);
-KERNEL_FACE thrust_sort_by_key(struct sort_job *job);
-KERNEL_FACE host_sort_struct(struct sort_job *job);
-KERNEL_FACE host_sort_zip(struct sort_job *job);
-KERNEL_FACE host_sort_by_key(struct sort_job *job);
+C_API thrust_sort_struct(struct sort_job *job);
+C_API thrust_sort_zip(struct sort_job *job);
+C_API thrust_sort_by_key(struct sort_job *job);
+C_API host_sort_struct(struct sort_job *job);
+C_API host_sort_zip(struct sort_job *job);
+C_API host_sort_by_key(struct sort_job *job);
 
 /* These use the job's storage. */
-KERNEL_FACE cub_merge_struct(struct sort_job *job);
-KERNEL_FACE cub_merge_zip(struct sort_job *job);
-KERNEL_FACE cub_merge_pairs(struct sort_job *job);
-KERNEL_FACE cub_radix_struct(struct sort_job *job);
-KERNEL_FACE cub_radix_pairs(struct sort_job *job);
-C_LINKAGE struct skip cub_decomposer_obstacle(void);
+C_API cub_merge_struct(struct sort_job *job);
+C_API cub_merge_zip(struct sort_job *job);
+C_API cub_merge_pairs(struct sort_job *job);
+C_API cub_radix_struct(struct sort_job *job);
+C_API cub_radix_pairs(struct sort_job *job);
+C_LINKAGE struct skip cub_decomposer_skip_reason(void);
 
 #define SORTED_WIDTHS 16, 64, 236
 
 /* thrust::sort on structs of `words` fields, in place. It waits. */
-KERNEL_FACE thrust_sort_wide(unsigned words, struct sort_job *job);
+C_API thrust_sort_wide(unsigned words, struct sort_job *job);
 
 /* coalesce::sort, from `records` into `spare`. */
-KERNEL_FACE library_sort(unsigned words, struct sort_job *job);
+C_API library_sort(unsigned words, struct sort_job *job);
 
 /* Its first half, for any layout: radix-sorts (key, index) in the job's storage, and points `order`
  * at the indices. The records stay as they are. */
-KERNEL_FACE sort_indices(struct sweep records, struct sort_job *job, const unsigned **order);
+C_API sort_indices(struct record_spec records, struct sort_job *job, const unsigned **order);
 
 #endif

@@ -23,20 +23,20 @@ struct ByFirstWord {
 
 } // namespace
 
-KERNEL_FACE thrust_sort_struct(sort_job *job) {
+C_API thrust_sort_struct(sort_job *job) {
     return with_policy(job, [&](const auto &policy) { sort_structs(policy, *job); });
 }
 
-KERNEL_FACE thrust_sort_zip(sort_job *job) {
+C_API thrust_sort_zip(sort_job *job) {
     return with_policy(job, [&](const auto &policy) { sort_zip(policy, *job); });
 }
 
-KERNEL_FACE thrust_sort_by_key(sort_job *job) {
+C_API thrust_sort_by_key(sort_job *job) {
     return with_policy(job, [&](const auto &policy) { sort_keyed(policy, *job); });
 }
 
 // A merge sort, which moves whole structs in every pass.
-KERNEL_FACE thrust_sort_wide(unsigned words, sort_job *job) {
+C_API thrust_sort_wide(unsigned words, sort_job *job) {
     return with_words_among<SORTED_WIDTHS>(words, [&](auto count) {
         auto *const records = reinterpret_cast<Words<count.value> *>(job->records);
         return with_policy(job, [&](const auto &policy) {

@@ -123,34 +123,34 @@ struct Ranked {
 
 } // namespace
 
-KERNEL_FACE check_gathered(records data, order kind) {
+C_API check_gathered(records data, order kind) {
     return check(data, Moved{Input{data}, kind, false});
 }
 
-KERNEL_FACE check_scattered(records data, order kind) {
+C_API check_scattered(records data, order kind) {
     return check(data, Moved{Input{data}, kind, true});
 }
 
-KERNEL_FACE check_updated(records data, const usage *uses, const unsigned *digests) {
+C_API check_updated(records data, const usage *uses, const unsigned *digests) {
     return check(data, Updated{Input{data}, digests, uses->multiply_adds}, *uses);
 }
 
-KERNEL_FACE check_rotated(records points) {
+C_API check_rotated(records points) {
     return check(points, Rotated{Input{points}});
 }
 
-KERNEL_FACE check_sorted(records data) {
+C_API check_sorted(records data) {
     return check(data, Sorted{Input{data}});
 }
 
-KERNEL_FACE check_sum(records data, float sum) {
+C_API check_sum(records data, float sum) {
     long long exact = 0;
     TRY(check(data, Summed{Input{data}}, {}, &exact));
     snprintf(message, sizeof message, "wrong output: the sum is %.9g, not %lld", sum, exact);
     return {sum == static_cast<double>(exact) ? nullptr : message};
 }
 
-KERNEL_FACE check_ranked(records indices, const unsigned char table[10]) {
+C_API check_ranked(records indices, const unsigned char table[10]) {
     Ranked reference = {Input{indices}, {}};
     memcpy(reference.table, table, sizeof reference.table);
     return check(indices, reference);

@@ -45,16 +45,16 @@ struct FillOrder {
 
 } // namespace
 
-KERNEL_FACE fill_records(records data, content kind) {
+C_API fill_records(records data, content kind) {
     if (kind == CONTENT_POISON && data.place == ON_GPU)
         return problem(cudaMemsetAsync(data.memory, 0xFF, layout_bytes(data.layout, data.n)));
     return walk(data, Fill{Input{data}, kind}, nullptr);
 }
 
-KERNEL_FACE fill_order(records indices, order kind) {
+C_API fill_order(records indices, order kind) {
     return walk(indices, FillOrder{Input{indices}, kind, ORDER_WINDOW}, nullptr);
 }
 
-KERNEL_FACE fill_order_within(records indices, size_t window) {
+C_API fill_order_within(records indices, size_t window) {
     return walk(indices, FillOrder{Input{indices}, ORDER_LOCAL, window}, nullptr);
 }

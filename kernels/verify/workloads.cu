@@ -120,22 +120,22 @@ struct Kept {
 
 } // namespace
 
-KERNEL_FACE check_stepped(records cells) {
+C_API check_stepped(records cells) {
     size_t side = 1;
     while (side * side * side < cells.n)
         side *= 2;
     return check(cells, Stepped{Input{cells}, static_cast<long long>(side)});
 }
 
-KERNEL_FACE check_neighbour_sums(records sums, size_t reach) {
+C_API check_neighbour_sums(records sums, size_t reach) {
     return check(sums, NeighbourSums{Input{sums}, std::min(reach, sums.n)});
 }
 
-KERNEL_FACE check_deposited(records cells, size_t particles) {
+C_API check_deposited(records cells, size_t particles) {
     return check(cells, Deposited{particles, (particles + cells.n - 1) / cells.n});
 }
 
-KERNEL_FACE check_kept(records data, unsigned percent, size_t count) {
+C_API check_kept(records data, unsigned percent, size_t count) {
     long long wanted = 0;
     TRY(check(data, Kept{Input{data}, percent, count}, {}, &wanted));
     snprintf(message, sizeof message, "wrong output: %zu records are kept, not %lld", count,

@@ -23,7 +23,7 @@ static struct slices kept(struct headlines *headlines, struct slices slices) {
     return slices;
 }
 
-static struct phrase stand_in_words(const struct row *row) {
+static struct phrase model_kernel_words(const struct row *row) {
     const bool is_usual = !*row->workload || same(row->workload, "sequential");
     return phrase(
         "runs %s (%s%s%s%zu B)", row->experiment, is_usual ? "" : row->workload,
@@ -34,15 +34,15 @@ static struct phrase stand_in_words(const struct row *row) {
 
 static void add_headline(struct headlines *headlines, struct slice workload, struct slice sizes) {
     enum { FEWEST_POINTS = 3 };
-    struct headline headline = {.at = top_case(sizes), .sweep = sizes};
+    struct headline headline = {.at = top_case(sizes), .curve = sizes};
     if (headline.at.count == 0 || headlines->count == MOST_HEADLINES)
         return;
     const struct row *const row = row_of_headline(&headline);
-    headline.words = *row->headline ? phrase("%s", row->headline) : stand_in_words(row);
-    for (enum axis axis = 0; axis < AXIS_N && headline.sweep.axis == AXIS_N; axis++) {
+    headline.words = *row->headline ? phrase("%s", row->headline) : model_kernel_words(row);
+    for (enum axis axis = 0; axis < AXIS_N && headline.curve.axis == AXIS_N; axis++) {
         const struct slices through = kept(headlines, slice_through(workload, row, axis));
         if (through.all->points >= FEWEST_POINTS)
-            headline.sweep = *through.all;
+            headline.curve = *through.all;
     }
     headlines->all[headlines->count++] = headline;
 }
@@ -115,11 +115,11 @@ size_t end_of_experiment(const struct headlines *headlines, size_t first) {
     return end;
 }
 
-bool repeats_a_sweep(const struct headlines *headlines, size_t number) {
-    const struct slice own = headlines->all[number].sweep;
+bool repeats_a_curve(const struct headlines *headlines, size_t number) {
+    const struct slice own = headlines->all[number].curve;
     for (size_t h = 0; h < number; h++)
-        if (headlines->all[h].sweep.axis == own.axis &&
-            first_row(headlines->all[h].sweep) == first_row(own))
+        if (headlines->all[h].curve.axis == own.axis &&
+            first_row(headlines->all[h].curve) == first_row(own))
             return true;
     return false;
 }

@@ -11,7 +11,7 @@ enum { MOST_HEADLINES = 64 };
 struct headline {
     struct phrase words; /* what the kernel does */
     struct slice at;     /* its one case */
-    struct slice sweep;  /* through that case, along the most telling axis that it has */
+    struct slice curve;  /* the cases through that one, along the most telling axis that it has */
 };
 
 struct headlines {
@@ -31,8 +31,8 @@ static inline const struct row *row_of_headline(const struct headline *headline)
 /* The first headline after `first` that is another experiment's. */
 size_t end_of_experiment(const struct headlines *headlines, size_t first);
 
-/* Whether an earlier headline lies on the same sweep. */
-bool repeats_a_sweep(const struct headlines *headlines, size_t number);
+/* Whether an earlier headline lies on the same curve. */
+bool repeats_a_curve(const struct headlines *headlines, size_t number);
 
 /* A case's fastest row of a layout and a tuning, either of which may be NULL for any. If one of
  * them has failed it is that one, as nobody knows which was fastest. NULL if there is none. */

@@ -40,7 +40,7 @@ struct layout_field {
 };
 
 struct layout_group {
-    unsigned stride; /* bytes a record, padding included */
+    unsigned stride; /* bytes per record, padding included */
     unsigned tile;   /* a power of two; 1 is an array of structs */
     unsigned align;  /* what the compiler knows about a record's address */
     unsigned before; /* the sum of the strides of all earlier groups */

@@ -96,9 +96,9 @@ void model_stores(struct traffic *traffic, const struct pass *pass) {
 }
 
 void model_index_loads(struct traffic *traffic, size_t n) {
-    const struct sweep indices = {LAYOUT_SOA, 1, 1, 1};
-    const struct layout layout = sweep_layout(indices);
-    const struct usage usage = sweep_usage(indices);
+    const struct record_spec indices = {LAYOUT_SOA, 1, 1, 1};
+    const struct layout layout = spec_layout(indices);
+    const struct usage usage = spec_usage(indices);
     model_loads(traffic, &(struct pass){.layout = &layout, .usage = &usage, .n = n});
 }
 

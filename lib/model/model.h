@@ -1,4 +1,4 @@
-/* Predicts the memory traffic of one launch of a plain kernel: a thread a record. */
+/* Predicts the memory traffic of one launch of a plain kernel: one thread per record. */
 #ifndef COALESCE_LIB_MODEL_MODEL_H
 #define COALESCE_LIB_MODEL_MODEL_H
 

@@ -7,9 +7,9 @@
 enum { WORD_BYTES = 4 };
 
 /* The record widths in bytes. The Makefile reads this line too. */
-#define SWEEP_WIDTHS 8, 12, 16, 28, 32, 64, 128, 236, 256
+#define RECORD_WIDTHS 8, 12, 16, 28, 32, 64, 128, 236, 256
 
-struct sweep {
+struct record_spec {
     enum layout_kind kind;
     unsigned words;
     unsigned touched; /* the first so many are read and written; a split keeps them together */
@@ -26,26 +26,26 @@ LAYOUT_FN void add_word_group(struct layout *layout, unsigned words, unsigned ti
     }
 }
 
-LAYOUT_FN struct layout sweep_layout(struct sweep sweep) {
+LAYOUT_FN struct layout spec_layout(struct record_spec spec) {
     struct layout layout = {0, 0, {{0, 0, 0}}, {{0, 0, 0, 0}}};
-    if (sweep.kind == LAYOUT_SOA) {
-        for (unsigned word = 0; word < sweep.words; word++)
+    if (spec.kind == LAYOUT_SOA) {
+        for (unsigned word = 0; word < spec.words; word++)
             add_word_group(&layout, 1, 1, WORD_BYTES);
-    } else if (sweep.kind == LAYOUT_SPLIT) {
-        add_word_group(&layout, sweep.touched, 1, widest_access(sweep.touched * WORD_BYTES));
-        if (sweep.touched < sweep.words)
-            add_word_group(&layout, sweep.words - sweep.touched, 1, WORD_BYTES);
+    } else if (spec.kind == LAYOUT_SPLIT) {
+        add_word_group(&layout, spec.touched, 1, widest_access(spec.touched * WORD_BYTES));
+        if (spec.touched < spec.words)
+            add_word_group(&layout, spec.words - spec.touched, 1, WORD_BYTES);
     } else {
-        add_word_group(&layout, sweep.words, sweep.tile,
-                       sweep.kind == LAYOUT_AOS_PADDED ? (unsigned)VECTOR_BYTES
-                                                       : (unsigned)WORD_BYTES);
+        add_word_group(&layout, spec.words, spec.tile,
+                       spec.kind == LAYOUT_AOS_PADDED ? (unsigned)VECTOR_BYTES
+                                                      : (unsigned)WORD_BYTES);
     }
     return layout;
 }
 
-LAYOUT_FN struct usage sweep_usage(struct sweep sweep) {
-    struct usage usage = {{0}, sweep.touched == sweep.words, 0};
-    for (unsigned word = 0; word < sweep.touched; word++)
+LAYOUT_FN struct usage spec_usage(struct record_spec spec) {
+    struct usage usage = {{0}, spec.touched == spec.words, 0};
+    for (unsigned word = 0; word < spec.touched; word++)
         usage.fields[word] = USE_ANY;
     return usage;
 }

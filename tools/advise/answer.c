@@ -11,7 +11,7 @@ static const char *name_of(const struct study *study, const struct score *score)
     return study->candidates.all[score->candidate].name;
 }
 
-static double a_record(const struct study *study, size_t bytes) {
+static double per_record(const struct study *study, size_t bytes) {
     return (double)bytes / (double)study->workload->n;
 }
 
@@ -64,7 +64,7 @@ static void print_layout(FILE *out, const struct study *study, const struct scor
 
 static void print_limit(FILE *out, const char *what_was_done) {
     fprintf(out,
-            "%s stand-in kernels that only move the members you named, not your program.\n"
+            "%s model kernels that only move the members you named, not your program.\n"
             "Its real gain can be nil, or a loss: --try times the program itself.\n",
             what_was_done);
 }
@@ -112,7 +112,7 @@ size_t answer_from_times(FILE *out, const struct study *study, struct scores ran
     print_limit(out, "These times are of");
     if (study->workload->program_ms > 0)
         fputs("The total is an estimate for the whole program: its traced time, less what the "
-              "stand-ins save.\n",
+              "model kernels save.\n",
               out);
     print_times(out, study, ranked.all, ranked.count, score_of(ranked, study->current, false));
     return print_choices(out, study, ranked);
@@ -132,8 +132,8 @@ size_t answer_from_model(FILE *out, const struct study *study, struct scores sco
     for (const struct score *score = scores.all; score < scores.all + scores.count; score++) {
         add_layout_cell(&grid, study, score);
         for (size_t k = 0; k < columns_of(study); k++)
-            GRID_CELL(&grid, "%.0f B, %.3g", a_record(study, score->predicted[k].dram_bytes),
-                      a_record(study, sectors_of(score->predicted[k])));
+            GRID_CELL(&grid, "%.0f B, %.3g", per_record(study, score->predicted[k].dram_bytes),
+                      per_record(study, sectors_of(score->predicted[k])));
         GRID_CELL(&grid, "%.0f%%", 100 * score->predicted_cost / current->predicted_cost);
         GRID_CELL(&grid, "%s", memory_phrase(study, score).text);
     }

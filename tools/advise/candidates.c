@@ -199,7 +199,7 @@ void describe_layout(FILE *out, const char *indent, const struct record *record,
             in_group[s] = layout->fields[s].group == g;
         const struct layout_group group = layout->groups[g];
         char *const members = name_scalars(record, in_group);
-        fprintf(out, "%s%u B a record, %s %u: %s\n", indent, group.stride,
+        fprintf(out, "%s%u B per record, %s %u: %s\n", indent, group.stride,
                 group.tile > 1 ? "in tiles of" : "aligned to",
                 group.tile > 1 ? group.tile : group.align, members);
         free(members);

@@ -199,13 +199,13 @@ static struct series series_for(const struct study *study, size_t k) {
         .setting = kernel ? IS_KERNEL : IS_CONVERSION,
         .record_bytes = study->record->size,
         .touched_bytes = usage_bytes(declared, kernel ? &kernel->usage : &everything, USE_ANY),
-        .headline = kernel ? text_of("stands in for %s", kernel->name) : NULL};
+        .headline = kernel ? text_of("is the model of %s", kernel->name) : NULL};
 }
 
 struct scores measure_scores(const struct study *study, struct scores chosen,
                              const struct device *device, const struct run_options *options) {
     struct bench bench = {.study = study,
-                          .words = sweep_layout((struct sweep){LAYOUT_SOA, 1, 1, 1})};
+                          .words = spec_layout((struct record_spec){LAYOUT_SOA, 1, 1, 1})};
     for (size_t i = 0; i < chosen.count; i++)
         APPEND(bench.scores.all, bench.scores.count, chosen.all[i]);
     APPEND(bench.scores.all, bench.scores.count, *score_of(chosen, study->current, false));

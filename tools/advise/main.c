@@ -142,7 +142,7 @@ static struct scores rank_layouts(const struct study *study, const struct option
                                   size_t wanted) {
     const struct scores predicted = predict_scores(study);
     if (!has_driver()) {
-        print_subject(study, "no NVIDIA driver, so no stand-in is timed");
+        print_subject(study, "no NVIDIA driver, so no model kernel is timed");
         if (options->csv_path)
             notice("%s is not written: there are no measurements", options->csv_path);
         return predicted;
@@ -179,7 +179,7 @@ static void emit_or_die(struct emission *emission, const struct candidate *candi
 }
 
 int main(int argc, char **argv) {
-    enum { USUAL_N = 1 << 24 };
+    enum { DEFAULT_N = 1 << 24 };
     const struct options options = parse_options(argc, argv);
     allow_queueing();
     const struct reading reading = read_struct(&options.inquiry);
@@ -190,7 +190,7 @@ int main(int argc, char **argv) {
     const struct workload workload =
         options.trace_path ? read_workload(options.trace_path, record, options.n)
                            : parse_workload(record, options.kernels, options.kernel_count,
-                                            options.n ? options.n : USUAL_N);
+                                            options.n ? options.n : DEFAULT_N);
     const struct candidates candidates = list_candidates(record, &workload);
     const struct study study = {record, &workload, candidates,
                                 find_candidate(&candidates, "--current", options.current)};

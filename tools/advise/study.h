@@ -42,7 +42,7 @@ struct scores predict_scores(const struct study *study);
 struct scores shortlist(const struct study *study, struct scores predicted, size_t wanted);
 
 /* Sets the weights, and each total from its kernels' times. A total from a trace is the whole
- * program's, in which a stand-in counts for no more than the real kernel took. */
+ * program's, in which a model kernel counts for no more than the real kernel took. */
 void add_up(const struct study *study, struct scores *scores);
 
 /* Plain before tuned, then by time, with those that have none last. */

@@ -103,7 +103,7 @@ static void add_row(struct workload *workload, const struct reading *reading,
                                 row->total_ms * ((double)row->visits + 1) / visits_of_kernel};
     while (!same(order_names[kernel.order], row->order))
         kernel.order++;
-    /* A stand-in makes one pass. Only at random does every further visit go to DRAM again. */
+    /* A model kernel makes one pass. Only at random does every further visit go to DRAM again. */
     const double passes = ((double)row->visits + 1) / (double)traced_n;
     kernel.weight = (double)row->launches *
                     (kernel.order == ORDER_RANDOM ? passes : fmin(passes, 1)) * (double)traced_n /

@@ -10,7 +10,7 @@ enum { MOST_VARIANTS = 64 };
 static const struct interval gap = {NAN, NAN, NAN};
 static const char *const tunings[] = {"plain", "tuned"};
 
-/* A slice's variants, less those of a sweep of tiles, which has a figure of its own. */
+/* A slice's variants, less those of a curve of tiles, which has a figure of its own. */
 struct variants {
     const struct row *rows[MOST_VARIANTS];
     size_t count;
@@ -35,7 +35,7 @@ static size_t usual_tile(struct slice slice) {
     return 1;
 }
 
-static bool sweeps_tiles(const struct row *row, size_t usual) {
+static bool varies_tiles(const struct row *row, size_t usual) {
     return row->tile > 1 && row->tile != usual;
 }
 
@@ -50,7 +50,7 @@ static struct variants variants_of(struct slice slice) {
     free_comparisons(&answers);
     const size_t tile = usual_tile(slice);
     FOR_ENTRIES (at, slice)
-        if (!sweeps_tiles(at->row, tile))
+        if (!varies_tiles(at->row, tile))
             include(&variants, at->row);
     return variants;
 }
@@ -216,14 +216,14 @@ static int by_tile(const void *left, const void *right) {
 void draw_tiles(struct gallery *gallery, struct slice sizes, struct phrase name) {
     const struct row *const last = sizes.entries[sizes.count - 1].row;
     struct slice tiled = {.axis = AXIS_TILE};
-    bool has_sweep = false;
+    bool has_curve = false;
     FOR_ENTRIES (at, sizes)
         if (at->row->n == last->n && same(at->row->tuning, "plain") &&
             (ink_of(at->row) == INK_AOSOA || ink_of(at->row) == INK_AOS)) {
             APPEND(tiled.entries, tiled.count, *at);
-            has_sweep = has_sweep || sweeps_tiles(at->row, usual_tile(sizes));
+            has_curve = has_curve || varies_tiles(at->row, usual_tile(sizes));
         }
-    if (has_sweep) {
+    if (has_curve) {
         qsort(tiled.entries, tiled.count, sizeof *tiled.entries, by_tile);
         const size_t run = tiled.entries->run;
         struct lines lines = {.axis = AXIS_TILE, .quantity = QUANTITY_RATE};

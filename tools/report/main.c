@@ -29,7 +29,7 @@ static const char usage[] =
     "            Two cards get a wider limit for random access, and none for the host's times;\n"
     "            --same-card gates every row, also in files that do not record their card\n"
     "  table     each variant's time in the headline cases; with --sweep, how close the tuned\n"
-    "            ones come to a copy along each experiment's sweep\n"
+    "            ones come to a copy at each size or setting\n"
     "  plot      draws each experiment, and leaves each figure's script and data beside it\n"
     "  html      one self-contained page: answers, figures, tables and provenance\n"
     "  --help, --version\n"
@@ -58,7 +58,7 @@ struct options {
     enum command command;
     const char *output, *format, *experiment;
     enum text_format text_format;
-    bool sweep;
+    bool curve;
     struct compare_options compare;
 };
 
@@ -85,7 +85,7 @@ static struct options parse_options(int argc, char **argv) {
         case 'r': options.compare.gate.require_all = true; break;
         case 'c': options.compare.gate.same_card = true; break;
         case 'e': options.experiment = optarg; break;
-        case 'w': options.sweep = true; break;
+        case 'w': options.curve = true; break;
         case 'o': options.output = optarg; break;
         }
     if (optind == argc)
@@ -96,7 +96,7 @@ static struct options parse_options(int argc, char **argv) {
     refuse_unless(!options.format || command != SUMMARY || !options.compare.all,
                   "--format with --all", command);
     refuse_unless(!options.experiment || command == TABLE, "--experiment", command);
-    refuse_unless(!options.sweep || command == TABLE, "--sweep", command);
+    refuse_unless(!options.curve || command == TABLE, "--sweep", command);
     refuse_unless(isnan(options.compare.gate.tolerated_percent) || command == COMPARE,
                   "--fail-if-slower", command);
     refuse_unless(!options.compare.gate.require_all || command == COMPARE, "--require-all",
@@ -136,7 +136,7 @@ int main(int argc, char **argv) {
         }
         break;
     case COMPARE: return finish_output(compare_runs(&runs, &options.compare));
-    case TABLE: print_times(&runs, options.experiment, options.sweep, options.text_format); break;
+    case TABLE: print_times(&runs, options.experiment, options.curve, options.text_format); break;
     case PLOT: {
         struct gallery gallery = {.runs = &runs,
                                   .folder = options.output,

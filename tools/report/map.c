@@ -10,25 +10,25 @@ enum { MOST_CELLS = 9, GUTTER = 40, CELL_HEIGHT = 17, PANELS_ACROSS = 2 };
 static const char *const tunings[] = {"plain", "tuned"};
 
 static bool is_on_map(const struct headlines *headlines, size_t h) {
-    return compares_layouts(headlines->all[h].at) && !repeats_a_sweep(headlines, h);
+    return compares_layouts(headlines->all[h].at) && !repeats_a_curve(headlines, h);
 }
 
-/* The last cases of a sweep that has too many. */
-static struct slice shown_of(struct slice sweep) {
+/* The last cases of a curve that has too many. */
+static struct slice shown_of(struct slice curve) {
     size_t cases = 0;
-    FOR_CASES (one, sweep)
+    FOR_CASES (one, curve)
         cases++;
     for (; cases > MOST_CELLS; cases--) {
-        const size_t dropped = case_at(sweep, sweep.entries).count;
-        sweep.entries += dropped, sweep.count -= dropped;
+        const size_t dropped = case_at(curve, curve.entries).count;
+        curve.entries += dropped, curve.count -= dropped;
     }
-    return sweep;
+    return curve;
 }
 
-/* What all the headlines on one sweep begin with. */
+/* What all the headlines on one curve begin with. */
 static struct phrase strip_words(const struct headlines *headlines, size_t h) {
     struct phrase words = headlines->all[h].words;
-    if (h + 1 < headlines->count && repeats_a_sweep(headlines, h + 1)) {
+    if (h + 1 < headlines->count && repeats_a_curve(headlines, h + 1)) {
         size_t shared = 0;
         for (size_t i = 0; words.text[i] && words.text[i] == headlines->all[h + 1].words.text[i];
              i++)
@@ -59,21 +59,21 @@ static void draw_cell(struct canvas *canvas, struct box box, const struct compar
 
 static double draw_strip(struct canvas *canvas, const struct headlines *headlines, size_t h,
                          struct box place, unsigned *cautions) {
-    const struct slice sweep = shown_of(headlines->all[h].sweep);
+    const struct slice curve = shown_of(headlines->all[h].curve);
     const double pitch = (PANEL_WIDTH - 2.0 * MARGIN - GUTTER) / MOST_CELLS;
     const double top = draw_paragraph(canvas, place.left, place.top, body_text,
                                       phrase("%s; varying the %s", strip_words(headlines, h).text,
-                                             axis_words(sweep.entries->row, sweep.axis).text)
+                                             axis_words(curve.entries->row, curve.axis).text)
                                           .text) +
                        LINE_HEIGHT - 3;
     for (size_t t = 0; t < COUNT_OF(tunings); t++)
         draw_text(canvas, place.left + MARGIN, top + ((double)t + 0.45) * CELL_HEIGHT, small_text,
                   tunings[t]);
     struct box box = {place.left + MARGIN + GUTTER, top, pitch - 1.5, CELL_HEIGHT - 1.5};
-    FOR_CASES (one, sweep) {
+    FOR_CASES (one, curve) {
         draw_text(canvas, box.left + box.width / 2, top - LINE_HEIGHT / 2.0,
                   (struct lettering){10, INK_GREY, CENTRED},
-                  size_phrase(place_on(one.entries->row, sweep.axis)).text);
+                  size_phrase(place_on(one.entries->row, curve.axis)).text);
         for (size_t t = 0; t < COUNT_OF(tunings); t++) {
             const struct comparison layouts = layouts_in(one, tunings[t]);
             box.top = top + (double)t * CELL_HEIGHT;
@@ -89,8 +89,8 @@ static double draw_strip(struct canvas *canvas, const struct headlines *headline
 static char *map_finding(const struct headlines *headlines) {
     size_t wins[COUNT_OF(tunings)][3] = {{0}};
     for (size_t h = 0; h < headlines->count; h++) {
-        const struct slice sweep = shown_of(headlines->all[h].sweep);
-        FOR_CASES (one, sweep)
+        const struct slice curve = shown_of(headlines->all[h].curve);
+        FOR_CASES (one, curve)
             for (size_t t = 0; t < COUNT_OF(tunings) && is_on_map(headlines, h); t++) {
                 const struct comparison layouts = layouts_in(one, tunings[t]);
                 if (has_ratio(&layouts) && !is_too_noisy(layouts.speedup))
@@ -106,10 +106,10 @@ static char *map_finding(const struct headlines *headlines) {
     return text;
 }
 
-static bool has_a_sweep(const struct headlines *headlines) {
+static bool has_a_curve(const struct headlines *headlines) {
     bool any = false;
     for (size_t h = 0; h < headlines->count; h++)
-        any = any || (is_on_map(headlines, h) && headlines->all[h].sweep.points > 1);
+        any = any || (is_on_map(headlines, h) && headlines->all[h].curve.points > 1);
     return any;
 }
 
@@ -118,7 +118,7 @@ void draw_map(struct gallery *gallery) {
     struct headlines **const of_runs = allocate(runs->count, sizeof(struct headlines *));
     size_t panels = 0, first = 0;
     for (size_t r = runs->count; r-- > 0;)
-        if (has_a_sweep(of_runs[r] = find_headlines(&runs->all[r])))
+        if (has_a_curve(of_runs[r] = find_headlines(&runs->all[r])))
             panels++, first = r;
     if (panels > 0) {
         const struct figure figure = {
@@ -132,7 +132,7 @@ void draw_map(struct gallery *gallery) {
         double top = 0, bottom = canvas.sheet.top;
         unsigned cautions = 0;
         for (size_t r = 0, panel = 0; r < runs->count; r++) {
-            if (!has_a_sweep(of_runs[r]))
+            if (!has_a_curve(of_runs[r]))
                 continue;
             top = panel % PANELS_ACROSS ? top : bottom;
             struct box place = {.left = (double)(panel++ % PANELS_ACROSS) * PANEL_WIDTH};

@@ -1,4 +1,4 @@
-/* The map of which layout wins: a strip for each sweep through a headline,
+/* The map of which layout wins: a strip for each curve through a headline,
  * and a panel for each run. */
 #ifndef COALESCE_TOOLS_REPORT_MAP_H
 #define COALESCE_TOOLS_REPORT_MAP_H

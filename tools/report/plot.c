@@ -23,12 +23,12 @@ static bool has_variant(struct slice slice, const char *variant) {
     return false;
 }
 
-/* Whether a headline's sweep goes through the slice. */
+/* Whether a headline's curve goes through the slice. */
 static bool leads(struct slice slice, const struct headlines *headlines) {
     for (size_t h = 0; h < headlines->count; h++)
         FOR_ENTRIES (at, slice)
             if (at->row == row_of_headline(&headlines->all[h]) &&
-                headlines->all[h].sweep.axis == slice.axis)
+                headlines->all[h].curve.axis == slice.axis)
                 return true;
     return false;
 }

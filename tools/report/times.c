@@ -38,17 +38,17 @@ struct grid time_grid(const struct runs *runs, const struct headline *headline,
 
 struct grid share_grid(const struct runs *runs, const struct headline *headline,
                        unsigned *cautions) {
-    const struct slice sweep = headline->sweep;
+    const struct slice curve = headline->curve;
     struct grid grid = {.fits = SCREEN_COLUMNS};
     GRID_CELL(&grid, "%s, of a copy, by %s", row_of_headline(headline)->experiment,
-              axis_words(sweep.entries->row, sweep.axis).text);
-    FOR_CASES (one, sweep)
-        GRID_CELL(&grid, "%s", size_phrase(place_on(one.entries->row, sweep.axis)).text);
+              axis_words(curve.entries->row, curve.axis).text);
+    FOR_CASES (one, curve)
+        GRID_CELL(&grid, "%s", size_phrase(place_on(one.entries->row, curve.axis)).text);
     end_heading(&grid);
     FOR_ENTRIES (at, headline->at)
         for (size_t r = 0; r < runs->count && same(at->row->tuning, "tuned"); r++) {
             GRID_CELL(&grid, "  %s, %s", variant_words(at->row).text, runs->all[r].brief);
-            FOR_CASES (one, sweep) {
+            FOR_CASES (one, curve) {
                 struct row key = *one.entries->row;
                 key.variant = at->row->variant;
                 GRID_CELL(&grid, "%s", share_cell(row_in(&runs->all[r], &key), cautions).text);
@@ -65,7 +65,7 @@ void print_times(const struct runs *runs, const char *experiment, bool shares,
     for (size_t h = 0; h < headlines->count; h++) {
         const struct headline *const headline = &headlines->all[h];
         if ((experiment && !same(row_of_headline(headline)->experiment, experiment)) ||
-            (shares && repeats_a_sweep(headlines, h)))
+            (shares && repeats_a_curve(headlines, h)))
             continue;
         struct grid grid = (shares ? share_grid : time_grid)(runs, headline, &cautions);
         if (grid.cell_count > grid.columns)

@@ -9,7 +9,7 @@
 /* Each variant of a headline: its time in each run, and its share of that run's copy. */
 struct grid time_grid(const struct runs *runs, const struct headline *headline, unsigned *cautions);
 
-/* Each tuned variant's share of a copy, along the headline's sweep. */
+/* Each tuned variant's share of a copy, along the headline's curve. */
 struct grid share_grid(const struct runs *runs, const struct headline *headline,
                        unsigned *cautions);
 

@@ -61,7 +61,7 @@ static char *use_words(const struct trace_row *row) {
     add_access(&uses, "writes", row->written_members, row->written, has_parts);
     add_access(&uses, "adds atomically", row->atomic_members, row->atomic, has_parts);
     char *text =
-        text_of("%s, %s: %s%s. %.3g sector%s a request", array_words(row).text,
+        text_of("%s, %s: %s%s. %.3g sector%s per request", array_words(row).text,
                 order_words(row).text, uses ? uses : "",
                 same(row->offsets, OFFSETS_RELATIVE) ? ", counted from the first that is used" : "",
                 sectors, sectors < 1.005 ? "" : "s");

@@ -43,7 +43,7 @@ struct selection {
     const unsigned short *slots; // which, in order
 };
 
-// Asks keep(k) about the block's `count` records, up to `Steps` a thread. The last block also
+// Asks keep(k) about the block's `count` records, up to `Steps` per thread. The last block also
 // writes the total.
 template <unsigned Steps, class Keep>
 COALESCE_DEVICE selection select(unsigned count, Keep keep, progress *blocks, size_t *total) {

@@ -1,5 +1,5 @@
 // The kernels that go through records in order. No warp touches global memory: a block copies a
-// tile into shared memory, works there with a thread a record, and copies it back.
+// tile into shared memory, works there with one thread per record, and copies it back.
 #pragma once
 
 #include "coalesce/tile.cuh"
@@ -89,7 +89,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) tabulate_kernel(T *out, size_t 
     target.store();
 }
 
-// A thread an index, straight in global memory: a warp touches up to 32 sectors at a time.
+// One thread per index, straight in global memory: a warp touches up to 32 sectors at a time.
 template <class F>
 __global__ void index_kernel(size_t n, F f) {
     if (const size_t i = blockIdx.x * size_t{blockDim.x} + threadIdx.x; i < n)

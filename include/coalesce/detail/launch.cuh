@@ -124,7 +124,7 @@ cudaError_t launch(void (*kernel)(Parameters...), geometry shape, size_t n, cuda
     return launch_function(reinterpret_cast<const void *>(kernel), shape, n, stream, arguments);
 }
 
-constexpr geometry a_thread_each = {BLOCK_THREADS, BLOCK_THREADS, 0, 0};
+constexpr geometry one_thread_each = {BLOCK_THREADS, BLOCK_THREADS, 0, 0};
 
 // Calls body(in, out) with both as blobs of the widest chunks that their addresses allow.
 template <class T, class Body>

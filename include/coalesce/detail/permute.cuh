@@ -28,8 +28,8 @@ COALESCE_DEVICE transfer transfer_of(size_t own, size_t other) {
     return Side == mapped::source ? transfer{other, own} : transfer{own, other};
 }
 
-// Moves the items of a block, `Depth` a thread. All its loads are in flight before its first store.
-// place(item) gives an item's source and target.
+// Moves the items of a block, `Depth` per thread. All its loads are in flight before its first
+// store. place(item) gives an item's source and target.
 template <unsigned Depth, class Place, class Load, class Store>
 COALESCE_DEVICE void move_items(size_t count, Place place, Load load, Store store) {
     const size_t left = count - blockIdx.x * size_t{BLOCK_THREADS * Depth};
@@ -75,7 +75,7 @@ __global__ void rows_kernel(const Blob *in, const Index *map, Blob *out, size_t 
         in, [&](size_t i) { return __ldg(map + i); }, out, n);
 }
 
-// A gather wants 24 to 32 bytes in flight a thread. A scatter's stores wait for nothing.
+// A gather wants 24 to 32 bytes in flight per thread. A scatter's stores wait for nothing.
 template <mapped Side, class Blob, unsigned Size = sizeof(typename Blob::chunk)>
 constexpr unsigned rows_depth = Side == mapped::target || Blob::count == 1 ? 1
                                 : Size <= 4                                ? 6

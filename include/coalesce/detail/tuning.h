@@ -23,7 +23,7 @@ enum {
 
 struct geometry {
     unsigned threads;
-    unsigned records; /* a block */
+    unsigned records; /* per block */
     unsigned shared_bytes;
     unsigned resident; /* the most blocks on an SM at a time; 0 for no limit */
 };
@@ -44,11 +44,11 @@ COALESCE_RULE unsigned widest_access(unsigned bytes) {
 
 /* An SM keeps DRAM busy with about this many bytes in flight. More resident blocks only scatter the
  * accesses over more DRAM pages. Each further span makes a block live longer, and so needs more. */
-enum { IN_FLIGHT_BYTES = 52 << 10, IN_FLIGHT_A_SPAN = 3 << 10, MOST_IN_FLIGHT = 128 << 10 };
+enum { IN_FLIGHT_BYTES = 52 << 10, IN_FLIGHT_PER_SPAN = 3 << 10, MOST_IN_FLIGHT = 128 << 10 };
 
 COALESCE_RULE unsigned resident_blocks(unsigned block_bytes, unsigned spans) {
     const unsigned in_flight =
-        at_most(IN_FLIGHT_BYTES + IN_FLIGHT_A_SPAN * (spans - 1), MOST_IN_FLIGHT);
+        at_most(IN_FLIGHT_BYTES + IN_FLIGHT_PER_SPAN * (spans - 1), MOST_IN_FLIGHT);
     return at_least((in_flight + block_bytes / 2) / block_bytes, 2);
 }
 

@@ -12,7 +12,7 @@ COALESCE_BEGIN_HIDDEN
 namespace coalesce::detail {
 
 constexpr unsigned most_windows = BLOCK_THREADS, window_bytes = 2 << 20;
-constexpr unsigned grouped_a_thread = 12, grouped_a_block = BLOCK_THREADS * grouped_a_thread;
+constexpr unsigned grouped_per_thread = 12, grouped_per_block = BLOCK_THREADS * grouped_per_thread;
 
 template <class Value>
 struct grouped {
@@ -54,14 +54,14 @@ COALESCE_DEVICE unsigned counts_before(unsigned count) {
 template <class Value, class Index, class Source>
 __global__ void __launch_bounds__(BLOCK_THREADS)
     group_kernel(Source source, const Index *map, size_t n, grouped<Value> out) {
-    __shared__ unsigned starts[most_windows], leads[most_windows], targets[grouped_a_block];
-    __shared__ Value values[grouped_a_block];
-    const share own = block_share(n, grouped_a_block);
-    unsigned target[grouped_a_thread], rank[grouped_a_thread];
-    Value value[grouped_a_thread];
+    __shared__ unsigned starts[most_windows], leads[most_windows], targets[grouped_per_block];
+    __shared__ Value values[grouped_per_block];
+    const share own = block_share(n, grouped_per_block);
+    unsigned target[grouped_per_thread], rank[grouped_per_thread];
+    Value value[grouped_per_thread];
     const auto for_own = [&](auto body) {
 #pragma unroll
-        for (unsigned step = 0; step < grouped_a_thread; step++)
+        for (unsigned step = 0; step < grouped_per_thread; step++)
             if (const unsigned k = step * BLOCK_THREADS + threadIdx.x; k < own.count)
                 body(step, k);
     };
@@ -119,9 +119,10 @@ template <class Value, class Index, class Source, class Direct>
 cudaError_t scatter_by_windows(const grouped<Value> &storage, Source source, const Index *map,
                                Value *out, size_t n, Direct store_directly, cudaStream_t stream) {
     COALESCE_TRY(cudaMemsetAsync(storage.filled, 0, (most_windows + 1) * sizeof(unsigned), stream));
-    COALESCE_TRY(launch(group_kernel<Value, Index, Source>, {BLOCK_THREADS, grouped_a_block, 0, 0},
-                        n, stream, source, map, n, storage));
-    return launch(place_kernel<Value, Direct>, a_thread_each, n, stream, storage, n, out,
+    COALESCE_TRY(launch(group_kernel<Value, Index, Source>,
+                        {BLOCK_THREADS, grouped_per_block, 0, 0}, n, stream, source, map, n,
+                        storage));
+    return launch(place_kernel<Value, Direct>, one_thread_each, n, stream, storage, n, out,
                   store_directly);
 }
 

@@ -105,9 +105,9 @@ static char *with_reason(char *sentence, char *reason) {
     return sentence;
 }
 
-/* How the pair fares at the other widths of the sweep. */
-static char *range_reason(struct slice sweep, const struct comparison *pair) {
-    struct comparisons found = compare_in(sweep);
+/* How the pair fares at the other widths of the curve. */
+static char *range_reason(struct slice curve, const struct comparison *pair) {
+    struct comparisons found = compare_in(curve);
     const struct comparison *first_win = NULL;
     for (const struct comparison *at = found.all; at < found.all + found.count; at++)
         if (same(at->row->variant, pair->row->variant) &&
@@ -117,7 +117,7 @@ static char *range_reason(struct slice sweep, const struct comparison *pair) {
                                                                              : at;
     char *const text =
         first_win && verdict_of(pair->speedup) != VERDICT_TIE
-            ? text_of("it wins from %s on", place_words(first_win->row, sweep.axis).text)
+            ? text_of("it wins from %s on", place_words(first_win->row, curve.axis).text)
             : NULL;
     free_comparisons(&found);
     return text;
@@ -138,8 +138,8 @@ static char *answering_sentence(const struct headlines *headlines, const struct 
     text = with_reason(text, allocation_reason(pair));
     if (!same(pair->differs, "several"))
         return text;
-    if (headline->sweep.axis != AXIS_N)
-        return with_reason(text, range_reason(headline->sweep, pair));
+    if (headline->curve.axis != AXIS_N)
+        return with_reason(text, range_reason(headline->curve, pair));
     struct comparisons steps = compare_in(headline->at);
     text = with_reason(text, main_cause(&steps, pair));
     free_comparisons(&steps);
@@ -147,8 +147,8 @@ static char *answering_sentence(const struct headlines *headlines, const struct 
 }
 
 static void add_trends(char **text, const struct headline *headline, bool names_its_case) {
-    struct slice told = headline->sweep.axis == AXIS_N ? headline->at : headline->sweep;
-    told.axis = headline->sweep.axis;
+    struct slice told = headline->curve.axis == AXIS_N ? headline->at : headline->curve;
+    told.axis = headline->curve.axis;
     const struct comparison layouts = layouts_in(headline->at, "plain");
     char *const reason = layouts.row ? model_reason(&layouts) : NULL;
     if (names_its_case && told.axis != AXIS_SETTING && compares_layouts(headline->at))
@@ -177,7 +177,7 @@ static char *third_layout_sentence(const struct headline *headline) {
 
 char *answer_of(const struct headlines *headlines, size_t first, bool in_full) {
     const size_t end = end_of_experiment(headlines, first);
-    const bool has_one_sweep = end == first + 1 || repeats_a_sweep(headlines, end - 1);
+    const bool has_one_curve = end == first + 1 || repeats_a_curve(headlines, end - 1);
     char *text = NULL;
     for (size_t h = first; h < end; h++) {
         const struct headline *const headline = &headlines->all[h];
@@ -186,12 +186,12 @@ char *answer_of(const struct headlines *headlines, size_t first, bool in_full) {
             add_sentence(&text,
                          answering_sentence(headlines, headline, &answers.all[a], end - first > 1));
         free_comparisons(&answers);
-        if (in_full && !repeats_a_sweep(headlines, h))
+        if (in_full && !repeats_a_curve(headlines, h))
             add_trends(&text, headline, end - first > 1);
-        if (!in_full && h == first && has_one_sweep && headline->sweep.axis == AXIS_SETTING &&
-            outcome_changes(headline->sweep, 0, "plain"))
-            add_sentence(&text, trend_sentence(headline->sweep, 0, "plain"));
-        if (in_full || headline->sweep.points == 1)
+        if (!in_full && h == first && has_one_curve && headline->curve.axis == AXIS_SETTING &&
+            outcome_changes(headline->curve, 0, "plain"))
+            add_sentence(&text, trend_sentence(headline->curve, 0, "plain"));
+        if (in_full || headline->curve.points == 1)
             add_sentence(&text, third_layout_sentence(headline));
     }
     return text;

@@ -4,7 +4,7 @@
 
 #include "lib/analysis/prose/number_format.h"
 
-enum { USUAL_TILE = 32 };
+enum { DEFAULT_TILE = 32 };
 
 struct word {
     const char *code, *words;
@@ -21,7 +21,7 @@ struct phrase layout_words(const struct row *row) {
         {"aos", "AoS"},     {"aos-padded", "alignas(16) AoS"}, {"soa", "SoA"},
         {"aosoa", "AoSoA"}, {"split", "hot/cold split"},       {0}};
     const char *const words = translated(row->layout, layouts);
-    const bool is_unusual = row->tile > 1 && row->tile != USUAL_TILE && row->tile != NO_COUNT;
+    const bool is_unusual = row->tile > 1 && row->tile != DEFAULT_TILE && row->tile != NO_COUNT;
     return is_unusual ? phrase("%s of %zu", words, row->tile) : phrase("%s", words);
 }
 

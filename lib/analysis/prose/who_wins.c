@@ -46,9 +46,9 @@ struct stretches {
     unsigned cautions;
 };
 
-static struct stretches stretches_of(struct slice sweep, size_t run, const char *tuning) {
+static struct stretches stretches_of(struct slice curve, size_t run, const char *tuning) {
     struct stretches found = {0};
-    FOR_CASES (one, sweep) {
+    FOR_CASES (one, curve) {
         const struct comparison pair = layouts_in(one, tuning);
         if (one.entries->run != run || !has_ratio(&pair) || is_too_noisy(pair.speedup))
             continue;
@@ -66,8 +66,8 @@ static struct stretches stretches_of(struct slice sweep, size_t run, const char 
     return found;
 }
 
-bool outcome_changes(struct slice sweep, size_t run, const char *tuning) {
-    const struct stretches found = stretches_of(sweep, run, tuning);
+bool outcome_changes(struct slice curve, size_t run, const char *tuning) {
+    const struct stretches found = stretches_of(curve, run, tuning);
     free(found.all);
     return found.count > 1;
 }
@@ -119,9 +119,9 @@ static void add_counts(char **text, const struct stretches *found) {
         }
 }
 
-char *trend_sentence(struct slice sweep, size_t run, const char *tuning) {
+char *trend_sentence(struct slice curve, size_t run, const char *tuning) {
     enum { MOST_STRETCHES = 3 };
-    const struct stretches found = stretches_of(sweep, run, tuning);
+    const struct stretches found = stretches_of(curve, run, tuning);
     if (found.count == 0)
         return NULL;
     char *text = text_of("with %s kernels,", tuning);
@@ -129,7 +129,7 @@ char *trend_sentence(struct slice sweep, size_t run, const char *tuning) {
         add_counts(&text, &found);
     for (size_t s = 0; s < found.count && found.count <= MOST_STRETCHES; s++)
         extend(&text, "%s %s%s", s ? ";" : "",
-               outcome_words(&found.all[s], span_words(&found, s, sweep.axis).text).text,
+               outcome_words(&found.all[s], span_words(&found, s, curve.axis).text).text,
                found.all[s].converts ? ", by converting where that is faster" : "");
     extend(&text, "%s", caution_names(found.cautions).text);
     free(found.all);

@@ -12,10 +12,10 @@ char *pair_sentence(const struct comparison *comparison);
 char *placed_sentence(const struct comparison *comparison, enum axis axis);
 
 /* "with plain kernels, AoS and SoA tie up to 16 bytes; SoA wins from 28 bytes on (20× at most)" */
-char *trend_sentence(struct slice sweep, size_t run, const char *tuning);
+char *trend_sentence(struct slice curve, size_t run, const char *tuning);
 
 /* Whether that tells of more than one winner, or of a winner and a tie. */
-bool outcome_changes(struct slice sweep, size_t run, const char *tuning);
+bool outcome_changes(struct slice curve, size_t run, const char *tuning);
 
 /* The comparisons of a case that answer its experiment's question. If it declares none and does not
  * compare layouts either, that is one with several causes, or else the widest gap. */

@@ -40,7 +40,7 @@ static const struct traffic_kind {
     {COLUMN_model_load_sectors, 32.0 / 3, "loads from", "sectors"},
 };
 
-static double a_record(const struct row *row, const struct traffic_kind *kind) {
+static double per_record(const struct row *row, const struct traffic_kind *kind) {
     const size_t count = count_of(row, kind->column);
     return count == NO_COUNT ? NAN : (double)count / (double)row->n;
 }
@@ -51,17 +51,17 @@ char *model_reason(const struct comparison *comparison) {
     const struct traffic_kind *const end = traffic_kinds + COUNT_OF(traffic_kinds), *cause = NULL;
     double heaviest = 0, of_cause = 0;
     for (const struct traffic_kind *kind = traffic_kinds; kind < end; kind++) {
-        const double lost = a_record(pair.baseline, kind);
+        const double lost = per_record(pair.baseline, kind);
         heaviest = fmax(heaviest, lost * kind->cost);
-        if (lost > clearly * a_record(pair.row, kind) && lost * kind->cost > of_cause)
+        if (lost > clearly * per_record(pair.row, kind) && lost * kind->cost > of_cause)
             cause = kind, of_cause = lost * kind->cost;
     }
     if (!cause || of_cause < heaviest / 2 || !has_ratio(&pair) ||
         verdict_of(pair.speedup) == VERDICT_TIE)
         return NULL;
     return text_of("by the model, %s %s %.4g %s for each record, and %s %.4g",
-                   layout_words(pair.baseline).text, cause->verb, a_record(pair.baseline, cause),
-                   cause->unit, layout_words(pair.row).text, a_record(pair.row, cause));
+                   layout_words(pair.baseline).text, cause->verb, per_record(pair.baseline, cause),
+                   cause->unit, layout_words(pair.row).text, per_record(pair.row, cause));
 }
 
 char *allocation_reason(const struct comparison *comparison) {
@@ -99,7 +99,7 @@ char *crossover_reason(const struct edge *edge, bool thorough) {
                    verdict_phrase(closest->speedup).text, case_phrase(closest->row).text);
 }
 
-static double ms_a_record(const struct row *row) {
+static double ms_per_record(const struct row *row) {
     return row->median_ms / (double)row->n;
 }
 
@@ -112,8 +112,8 @@ char *payback_reason(const struct headlines *headlines, const struct row *conver
             !same(phrase("%s-to-%s", gain.baseline->layout, gain.row->layout).text,
                   conversion->workload))
             continue;
-        const double passes =
-            ceil(ms_a_record(conversion) / (ms_a_record(gain.baseline) - ms_a_record(gain.row)));
+        const double passes = ceil(ms_per_record(conversion) /
+                                   (ms_per_record(gain.baseline) - ms_per_record(gain.row)));
         fewest = fmin(fewest, passes);
         most = fmax(most, passes);
     }

@@ -12,7 +12,7 @@ char *main_cause(const struct comparisons *comparisons, const struct comparison 
 /* The predicted traffic that holds the loser back, if the winner has clearly less of it. */
 char *model_reason(const struct comparison *comparison);
 
-/* What allocating costs a call. */
+/* What allocating costs per call. */
 char *allocation_reason(const struct comparison *comparison);
 
 /* Where along the edge's cases the winner changes. If `thorough` it looks at flagged cases too,
