@@ -2,9 +2,11 @@
 
 struct record_spec spec_of(const struct trial *trial) {
     const struct variant *const variant = trial->variant;
-    return (struct record_spec){variant->layout, trial->series->record_bytes / WORD_BYTES,
-                                trial->series->touched_bytes / WORD_BYTES,
-                                variant->tile ? variant->tile : 1};
+    const struct series *const series = trial->series;
+    const unsigned size = series->field_bytes ? series->field_bytes : WORD_BYTES;
+    return (struct record_spec){variant->layout, series->record_bytes / size,
+                                series->touched_bytes / size, variant->tile ? variant->tile : 1,
+                                size};
 }
 
 struct tables {

@@ -13,11 +13,11 @@
 struct record_spec spec_of(const struct trial *trial);
 
 static inline struct record_spec columns_of_words(unsigned count) {
-    return (struct record_spec){LAYOUT_SOA, count, count, 1};
+    return (struct record_spec){LAYOUT_SOA, count, count, 1, WORD_BYTES};
 }
 
 static inline struct record_spec structs_of_words(unsigned count) {
-    return (struct record_spec){LAYOUT_AOS, count, count, 1};
+    return (struct record_spec){LAYOUT_AOS, count, count, 1, WORD_BYTES};
 }
 
 /* These point into a table that lasts for the run. */

@@ -1,27 +1,30 @@
 #include "bench/arrays.h"
 #include "kernels/records/catalogue.h"
+#include "kernels/records/plain.h"
 
 /* A series' setting is the buffer that holds the structs. The variant's layout is the other's. */
 static struct record_spec side(const struct trial *trial, unsigned buffer) {
     const struct record_spec own = spec_of(trial);
     const bool holds_structs = buffer == trial->series->setting;
     if (own.kind == LAYOUT_AOS_PADDED)
-        return holds_structs ? own : columns_of_words(own.words);
-    return holds_structs ? structs_of_words(own.words) : own;
+        return holds_structs ? own : columns_of_words(own.fields);
+    return holds_structs ? structs_of_words(own.fields) : own;
 }
 
-static struct error convert(const struct trial *trial, enum method method) {
-    const struct record_job job = {
+static struct record_job job_of(const struct trial *trial) {
+    return (struct record_job){
         .in = trial->buffers[SOURCE].memory, .out = trial->buffers[TARGET].memory, .n = trial->n};
-    return copy_records(side(trial, SOURCE), side(trial, TARGET), method, ROUTE_STRAIGHT, &job);
 }
 
 static struct error plainly(struct trial *trial) {
-    return convert(trial, METHOD_PLAIN);
+    const struct record_job job = job_of(trial);
+    return convert_plain(side(trial, SOURCE), side(trial, TARGET), &job);
 }
 
 static struct error in_tiles(struct trial *trial) {
-    return convert(trial, METHOD_STREAMED);
+    const struct record_job job = job_of(trial);
+    return copy_records(side(trial, SOURCE), side(trial, TARGET), METHOD_STREAMED, ROUTE_STRAIGHT,
+                        &job);
 }
 
 enum { COLUMNS_PLAIN, COLUMNS_TUNED, TILES_PLAIN, TILES_TUNED, ALIGNED_PLAIN };

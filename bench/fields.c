@@ -37,5 +37,5 @@ const struct experiment fields_experiment = {
     .question = "How many of its 16 fields must a kernel use before AoS catches up?",
     VARIANTS(variants),
     SERIES(series),
-    UPDATE_STEPS,
+    UPDATE_STEPS(fields_plain),
 };

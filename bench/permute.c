@@ -1,6 +1,7 @@
 #include "bench/permute.h"
 
 #include "kernels/records/catalogue.h"
+#include "kernels/records/plain.h"
 
 struct record_job permutation_job(const struct trial *trial) {
     return (struct record_job){.in = trial->buffers[SOURCE].memory,
@@ -10,11 +11,11 @@ struct record_job permutation_job(const struct trial *trial) {
 }
 
 struct error permute_plainly(const struct trial *trial, enum route route, struct record_job job) {
-    return copy_records(spec_of(trial), spec_of(trial), METHOD_PLAIN, route, &job);
+    return (route == ROUTE_GATHER ? gather_plain : scatter_plain)(spec_of(trial), &job);
 }
 
 struct error permute_via_aos(const struct trial *trial, enum route route, struct record_job job) {
-    const struct record_spec soa = spec_of(trial), aos = structs_of_words(soa.words);
+    const struct record_spec soa = spec_of(trial), aos = structs_of_words(soa.fields);
     struct record_job first = job, second = job;
     second.in = first.out = trial->buffers[STAGING].memory;
     if (route == ROUTE_GATHER) {

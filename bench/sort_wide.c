@@ -12,7 +12,7 @@ static struct sort_job job_of(const struct trial *trial) {
 
 static struct error by_thrust(struct trial *trial) {
     struct sort_job job = job_of(trial);
-    return thrust_sort_wide(spec_of(trial).words, &job);
+    return thrust_sort_wide(spec_of(trial).fields, &job);
 }
 
 static struct error plan_thrust(struct trial *trial) {
@@ -23,7 +23,7 @@ static struct error plan_thrust(struct trial *trial) {
 
 static struct error by_library(struct trial *trial) {
     struct sort_job job = job_of(trial);
-    return library_sort(spec_of(trial).words, &job);
+    return library_sort(spec_of(trial).fields, &job);
 }
 
 /* Makes `gather` the job that puts the records in order. */

@@ -54,5 +54,5 @@ const struct experiment stride_experiment = {
     .question = "What does it cost to update one field as the record around it grows?",
     VARIANTS(variants),
     SERIES(series),
-    UPDATE_STEPS,
+    UPDATE_STEPS(stride_plain),
 };

@@ -2,7 +2,7 @@
 
 #include "kernels/records/catalogue.h"
 #include "kernels/records/library.h"
-#include "kernels/records/tuning.h"
+#include "kernels/records/methods.h"
 
 struct record_job update_job(const struct trial *trial) {
     unsigned char *const memory = records_in(trial, 0, spec_of(trial)).memory;
@@ -10,8 +10,9 @@ struct record_job update_job(const struct trial *trial) {
 }
 
 struct error update_plainly(struct trial *trial) {
+    const struct plain_update *const plain = trial->context;
     const struct record_job job = update_job(trial);
-    return update_records(spec_of(trial), METHOD_PLAIN, &job);
+    return plain->launch(spec_of(trial), &job);
 }
 
 struct error update_by_library(struct trial *trial) {

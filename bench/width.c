@@ -87,5 +87,5 @@ const struct experiment width_experiment = {
     .question = "When every field is used, how wide can a struct get before AoS falls behind?",
     VARIANTS(variants),
     SERIES(series),
-    UPDATE_STEPS,
+    UPDATE_STEPS(width_plain),
 };

@@ -39,6 +39,7 @@ struct series {
     enum order order;
     unsigned setting; /* the experiment's own, such as the number in a workload of name=number */
     unsigned record_bytes, touched_bytes, offset_bytes;
+    unsigned field_bytes; /* 0 for four */
     unsigned first, last;
     bool is_a_step; /* of a setting that is varied, which a quick run leaves out unless it is a
                        headline */

@@ -9,17 +9,19 @@
 
 #include "coalesce/copy_if.cuh"
 #include "coalesce/for_each.cuh"
-#include "kernels/words.cuh"
+#include "kernels/records/structs.cuh"
 
 namespace {
 
-using Struct = Words<FILTERED_WORDS>;
+using namespace coalesce::detail;
+
+using Item = Struct<FILTERED_WORDS>;
 
 struct Keep {
     unsigned percent;
     __host__ __device__ bool operator()(unsigned key) const { return key % 100 < percent; }
-    __host__ __device__ bool operator()(const Struct &record) const {
-        return (*this)(record.at[0]);
+    __host__ __device__ bool operator()(const Item &record) const {
+        return (*this)(record.field[0]);
     }
 };
 
@@ -34,37 +36,42 @@ KeepAt keep_at(const filter_job &job) {
     return {job.in, job.layout == LAYOUT_AOS ? size_t{FILTERED_WORDS} : 1, {job.percent}};
 }
 
-const Struct *structs_in(const filter_job &job) {
-    return reinterpret_cast<const Struct *>(job.in);
+const Item *structs_in(const filter_job &job) {
+    return reinterpret_cast<const Item *>(job.in);
 }
 
-Struct *structs_out(const filter_job &job) {
-    return reinterpret_cast<Struct *>(job.out);
+Item *structs_out(const filter_job &job) {
+    return reinterpret_cast<Item *>(job.out);
 }
 
-// One thread per record, once the marks count the kept ones up to each. A warp's request touches up
-// to 4 sectors of a column, and one for each kept struct.
-template <layout_kind Layout>
-__global__ void copy_marked(const unsigned *__restrict__ in, unsigned *__restrict__ out,
-                            const unsigned *marks, size_t n, size_t *count) {
-    const size_t i = blockIdx.x * size_t{BLOCK_THREADS} + threadIdx.x;
+// `marks` counts the kept records up to each. Returns whether record i is one, and its place.
+__device__ bool is_kept(const unsigned *marks, size_t i, size_t n, size_t *count, size_t *place) {
     if (i >= n)
-        return;
-    const size_t place = i ? marks[i - 1] : 0;
+        return false;
+    *place = i ? marks[i - 1] : 0;
     if (i == n - 1)
         *count = marks[i];
-    if (marks[i] == place)
-        return;
-    if constexpr (Layout == LAYOUT_AOS) {
-        reinterpret_cast<Struct *>(out)[place] = reinterpret_cast<const Struct *>(in)[i];
-    } else {
+    return marks[i] > *place;
+}
+
+// A warp's request touches one sector for each kept struct.
+__global__ void compact_aos_plain(const Item *__restrict__ in, Item *__restrict__ out,
+                                  const unsigned *marks, size_t n, size_t *count) {
+    if (size_t i = thread_index(), place = 0; is_kept(marks, i, n, count, &place))
+        out[place] = in[i];
+}
+
+// It touches 4 or 5 sectors of a column at most.
+__global__ void compact_soa_plain(const unsigned *__restrict__ in, unsigned *__restrict__ out,
+                                  const unsigned *marks, size_t n, size_t *count) {
+    if (size_t i = thread_index(), place = 0; is_kept(marks, i, n, count, &place))
 #pragma unroll
         for (unsigned f = 0; f < FILTERED_WORDS; f++)
             out[f * layout_capacity(n) + place] = in[f * layout_capacity(n) + i];
-    }
 }
 
-constexpr unsigned column_steps = 4, column_records = column_steps * BLOCK_THREADS;
+constexpr unsigned column_steps = COLUMN_FILTER_STEPS,
+                   column_records = column_steps * BLOCK_THREADS;
 
 // One pass. A warp reads the sectors that hold 32 kept records of a column, and writes 128 bytes.
 __global__ void __launch_bounds__(BLOCK_THREADS)
@@ -74,13 +81,13 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     const selection kept = select<column_steps>(
         own.count, [&](unsigned k) { return keep(in[own.first + k]); }, blocks, count);
     for (unsigned k = threadIdx.x; k < kept.count; k += BLOCK_THREADS) {
-        Struct record;
+        Item record;
 #pragma unroll
         for (unsigned f = 0; f < FILTERED_WORDS; f++)
-            record.at[f] = in[f * layout_capacity(n) + own.first + kept.slots[k]];
+            record.field[f] = in[f * layout_capacity(n) + own.first + kept.slots[k]];
 #pragma unroll
         for (unsigned f = 0; f < FILTERED_WORDS; f++)
-            out[f * layout_capacity(n) + kept.first + k] = record.at[f];
+            out[f * layout_capacity(n) + kept.first + k] = record.field[f];
     }
 }
 
@@ -111,6 +118,23 @@ C_API filter_plain(filter_job *job) {
         launch(job->layout == LAYOUT_AOS ? copy_marked<LAYOUT_AOS> : copy_marked<LAYOUT_SOA>,
                one_thread_each, job->n, nullptr, job->in, job->out, job->marks, job->n,
                job->device_count));
+}
+
+C_API filter_tuned(filter_job *job) {
+    storage &temporary = job->storage;
+    if (job->layout == LAYOUT_AOS)
+        return problem(coalesce::copy_if(temporary.memory, temporary.bytes, structs_in(*job),
+                                         structs_out(*job), job->device_count, job->n,
+                                         Keep{job->percent}));
+    temporary.bytes = blocks_for(job->n, column_records) * sizeof(progress);
+    if (!temporary.memory)
+        return {};
+    TRY(cudaMemsetAsync(temporary.memory, 0, temporary.bytes));
+    if (job->layout == LAYOUT_AOS)
+        return launch_threads(compact_aos_plain, job->n, structs_in(*job), structs_out(*job),
+                              job->marks, job->n, job->device_count);
+    return launch_threads(compact_soa_plain, job->n, job->in, job->out, job->marks, job->n,
+                          job->device_count);
 }
 
 C_API filter_tuned(filter_job *job) {

@@ -46,14 +46,26 @@ struct Particles {
 
 // L2 does the adding, a sector at a time. Four scalars are four requests in either layout, but a
 // struct's all go to one sector, and a vector is one request.
-struct Scalars {
-    float *cells;
-    size_t cell_stride, field_stride;
+struct InStructs {
+    struct Cell {
+        float amounts[fields];
+    } * cells;
 
     __device__ void add(const Particle &particle) const {
 #pragma unroll
         for (unsigned f = 0; f < fields; f++)
-            atomicAdd(cells + particle.cell * cell_stride + f * field_stride, particle.amounts[f]);
+            atomicAdd(&cells[particle.cell].amounts[f], particle.amounts[f]);
+    }
+};
+
+struct InColumns {
+    float *columns;
+    size_t pitch;
+
+    __device__ void add(const Particle &particle) const {
+#pragma unroll
+        for (unsigned f = 0; f < fields; f++)
+            atomicAdd(&columns[f * pitch + particle.cell], particle.amounts[f]);
     }
 };
 
@@ -63,9 +75,9 @@ struct Vectors {
     __device__ void add(const Particle &particle) const {
 #if __CUDA_ARCH__ >= 900 && TOOLKIT_HAS_VECTOR_ATOMICS
         atomicAdd(reinterpret_cast<float4 *>(cells) + particle.cell,
-                  same_bytes<float4>(particle.amounts));
+                  library::same_bytes<float4>(particle.amounts));
 #else
-        Scalars{cells, fields, 1}.add(particle);
+        InStructs{reinterpret_cast<InStructs::Cell *>(cells)}.add(particle);
 #endif
     }
 };
@@ -97,20 +109,22 @@ __global__ void deposit_runs(Particles particles, Cells cells) {
         cells.add(own);
 }
 
-Scalars scalars_of(const deposit_job &job) {
-    return job.layout == LAYOUT_SOA ? Scalars{job.cells, 1, layout_capacity(job.cell_count)}
-                                    : Scalars{job.cells, fields, 1};
+InColumns columns_of(const deposit_job &job) {
+    return {job.cells, layout_capacity(job.cell_count)};
 }
 
 template <class Cells>
 error deposit(void (*kernel)(Particles, Cells), const deposit_job &job, Cells cells) {
-    return problem(launch(kernel, one_thread_each, job.n, nullptr, Particles(job), cells));
+    return launch_threads(kernel, job.n, Particles(job), cells);
 }
 
 } // namespace
 
 C_API deposit_plain(const deposit_job *job) {
-    return deposit(deposit_each<Scalars>, *job, scalars_of(*job));
+    if (job->layout == LAYOUT_SOA)
+        return deposit(deposit_each<InColumns>, *job, columns_of(*job));
+    return deposit(deposit_each<InStructs>, *job,
+                   InStructs{reinterpret_cast<InStructs::Cell *>(job->cells)});
 }
 
 C_API deposit_vectors(const deposit_job *job) {
@@ -124,6 +138,6 @@ C_LINKAGE skip vector_atomics_skip_reason() {
 
 C_API deposit_tuned(const deposit_job *job) {
     if (job->layout == LAYOUT_SOA)
-        return deposit(deposit_runs<Scalars>, *job, scalars_of(*job));
+        return deposit(deposit_runs<InColumns>, *job, columns_of(*job));
     return deposit(deposit_runs<Vectors>, *job, Vectors{job->cells});
 }

@@ -5,6 +5,8 @@
 
 namespace {
 
+using namespace coalesce::detail;
+
 constexpr unsigned neighbours = 32;
 
 // Where positions lie. A warp's neighbours are unrelated, so each request touches up to 32 sectors:
@@ -60,7 +62,7 @@ __global__ void sum_from_global(Positions positions, Windows windows, float *sum
         sums[i] = windows.sum_around(i, positions);
 }
 
-constexpr unsigned staging_threads = 512, staged_particles = 1024;
+constexpr unsigned staging_threads = NEIGHBOUR_THREADS, staged_particles = NEIGHBOUR_PARTICLES;
 
 // A block reads all its particles' windows once, in order,
 // and finds the neighbours in shared memory.
@@ -125,7 +127,7 @@ error with_positions(const neighbour_job &job, Body body) {
         return body(InColumns{words, words + column, words + 2 * column});
     if (job.particles.kind == LAYOUT_AOS_PADDED)
         return body(InVectors{reinterpret_cast<const float4 *>(words)});
-    return job.particles.words == 3 ? body(InStructs<3>{words}) : body(InStructs<16>{words});
+    return job.particles.fields == 3 ? body(InStructs<3>{words}) : body(InStructs<16>{words});
 }
 
 } // namespace

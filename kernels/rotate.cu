@@ -7,10 +7,6 @@
 
 namespace {
 
-DEVICE size_t thread_index() {
-    return blockIdx.x * size_t{BLOCK_THREADS} + threadIdx.x;
-}
-
 // Each of a warp's three loads spans the same 12 sectors. L1 keeps them, so DRAM sends them once.
 __global__ void rotate_aos_plain(float3 *points, size_t n) {
     if (const size_t i = thread_index(); i < n)

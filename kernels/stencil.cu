@@ -1,260 +1,70 @@
-#include "kernels/stencil.h"
-
-#include "coalesce/detail/launch.cuh"
-#include "coalesce/detail/span_copy.cuh"
-#include "kernels/records/record.cuh"
+// Each cell pulls one density from each of its neighbours. stencil_tuned.cu has the faster kernels.
+#include "kernels/lattice.cuh"
 #include "kernels/status.cuh"
 
 namespace {
 
-constexpr unsigned directions = LATTICE_DIRECTIONS, cell_bytes = directions * sizeof(float);
-
-struct Direction {
-    int x, y, z;
+struct Cell {
+    float density[directions];
 };
 
-__host__ __device__ constexpr Direction direction(unsigned q) {
-    constexpr Direction all[directions] = {
-        {0, -1, -1}, {-1, 0, -1}, {0, 0, -1}, {1, 0, -1}, {0, 1, -1}, {-1, -1, 0}, {0, -1, 0},
-        {1, -1, 0},  {-1, 0, 0},  {0, 0, 0},  {1, 0, 0},  {-1, 1, 0}, {0, 1, 0},   {1, 1, 0},
-        {0, -1, 1},  {-1, 0, 1},  {0, 0, 1},  {1, 0, 1},  {0, 1, 1}};
-    return all[q];
-}
+struct CellTile {
+    float density[directions][32];
+};
 
-// sign * value, at no cost: the compiler may not drop a product with 0, but drops a sum with -0.
-DEVICE float times(int sign, float value) {
-    return sign == 0 ? -0.0F : sign > 0 ? value : -value;
-}
-
-DEVICE void collide(float (&f)[directions]) {
-    constexpr float rate = 1.25F;
-    float mass = -0.0F, u = mass, v = mass, w = mass;
-    unrolled<directions>([&](auto q) {
-        constexpr Direction c = direction(q.value);
-        mass += f[q.value];
-        u += times(c.x, f[q.value]), v += times(c.y, f[q.value]), w += times(c.z, f[q.value]);
-    });
-    const float volume = 1 / mass;
-    u *= volume, v *= volume, w *= volume;
-    const float at_rest = 1 - 1.5F * (u * u + v * v + w * w);
-    unrolled<directions>([&](auto q) {
-        constexpr Direction c = direction(q.value);
-        constexpr int axes = c.x * c.x + c.y * c.y + c.z * c.z;
-        constexpr float weight = axes == 0 ? 1.0F / 3 : 1.0F / (18 * at_least(axes, 1));
-        const float along = times(c.x, u) + times(c.y, v) + times(c.z, w);
-        f[q.value] += rate * (weight * mass * (at_rest + along * (3 + 4.5F * along)) - f[q.value]);
-    });
-}
-
-struct Lattice {
-    const float *__restrict__ before;
-    float *__restrict__ after;
-    unsigned n, side = 1;
-    unsigned upstream[directions]; // how far ahead, modulo n, each density comes from
-
-    Lattice(const float *from, float *to, size_t cells) : before(from), after(to), n(cells) {
-        while (size_t{side} * side * side < n)
-            side *= 2;
-        for (unsigned q = 0; q < directions; q++) {
-            const Direction c = direction(q);
-            const long long wide = side, ahead = -(c.x + wide * (c.y + wide * c.z));
-            upstream[q] = (ahead % n + n) % n;
-        }
-    }
-
-    DEVICE unsigned wrapped(unsigned i) const { return i < n ? i : i - n; }
-
-    template <layout_kind Layout>
-    DEVICE size_t at(size_t i, unsigned q) const {
-        if (Layout == LAYOUT_SOA)
-            return q * layout_capacity(n) + i;
-        constexpr unsigned tile = Layout == LAYOUT_AOSOA ? WARP_LANES : 1;
-        return (i / tile * directions + q) * tile + i % tile;
-    }
-
-    template <layout_kind Layout>
-    DEVICE void step(unsigned i, float (&f)[directions]) const {
-#pragma unroll
-        for (unsigned q = 0; q < directions; q++)
-            f[q] = __ldg(before + at<Layout>(wrapped(i + upstream[q]), q));
-        collide(f);
-    }
-
-    template <layout_kind Layout>
-    DEVICE void step_and_store(unsigned i) const {
+// A warp's request for one direction touches 32 sectors.
+__global__ void stencil_aos_plain(const Cell *__restrict__ before, Cell *__restrict__ after,
+                                  const Lattice lattice) {
+    if (const unsigned i = thread_index(); i < lattice.n) {
         float f[directions];
-        step<Layout>(i, f);
 #pragma unroll
         for (unsigned q = 0; q < directions; q++)
-            after[at<Layout>(i, q)] = f[q];
-    }
-};
-
-// A warp's request for one direction touches 4 or 5 sectors of a column or a
-// tile, and 32 of structs.
-template <layout_kind Layout>
-__global__ void step_by_threads(const Lattice lattice) {
-    if (const unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < lattice.n)
-        lattice.step_and_store<Layout>(i);
-}
-
-// A warp loads as above. The block's new cells then leave shared memory as whole spans.
-template <layout_kind Layout, unsigned Cells>
-__global__ void __launch_bounds__(Cells) step_by_blocks(const Lattice lattice) {
-    const unsigned first = blockIdx.x * Cells, i = first + threadIdx.x;
-    if (first + Cells > lattice.n) {
-        if (i < lattice.n)
-            lattice.step_and_store<Layout>(i);
-        return;
-    }
-    float f[directions], *const staged = reinterpret_cast<float *>(block_memory);
-    lattice.step<Layout>(i, f);
+            f[q] = before[lattice.source(i, q)].density[q];
+        collide(f);
 #pragma unroll
-    for (unsigned q = 0; q < directions; q++)
-        staged[Layout == LAYOUT_SOA ? q * Cells + threadIdx.x
-                                    : lattice.at<Layout>(threadIdx.x, q)] = f[q];
-    constexpr unsigned spans = Layout == LAYOUT_SOA ? directions : 1;
-    copy_spans_out([&](auto copy) {
+        for (unsigned q = 0; q < directions; q++)
+            after[i].density[q] = f[q];
+    }
+}
+
+// It touches 4, or 5 where the neighbours are shifted by one.
+__global__ void stencil_soa_plain(const float *__restrict__ before, float *__restrict__ after,
+                                  const Lattice lattice) {
+    if (const unsigned i = thread_index(); i < lattice.n) {
+        float f[directions];
 #pragma unroll
-        for (unsigned q = 0; q < spans; q++)
-            copy(lattice.after + lattice.at<Layout>(first, q), staged + q * Cells,
-                 Cells * cell_bytes / spans);
-    });
-}
-
-// A block's part of a plane of structs, and the rim of cells around it.
-template <unsigned Width, unsigned Height>
-struct Patch {
-    static constexpr unsigned cells = Width * Height;
-    static constexpr unsigned rim = round_up(cell_bytes, VECTOR_BYTES), row = Width * cell_bytes;
-    static constexpr unsigned pitch = round_up(row + 2 * rim, LINE_BYTES);
-    static constexpr unsigned in_bytes = (Height + 2) * pitch + LINE_BYTES;
-    static constexpr unsigned shared_bytes = in_bytes + Height * row;
-
-    const Lattice &lattice;
-
-    // Rows start on a line, as they do in global memory.
-    DEVICE static unsigned char *loaded_row(unsigned y) {
-        return block_memory + LINE_BYTES + y * pitch;
-    }
-
-    DEVICE void load(unsigned corner) const {
-        const auto *const cells = reinterpret_cast<const unsigned char *>(lattice.before);
-        const auto cell = [&](unsigned i) { return cells + size_t{i} * cell_bytes; };
-        copy_spans_in((Height + 2) * (row + 2 * rim), [&](auto copy) {
-            unsigned first = lattice.wrapped(corner + lattice.n - lattice.side);
-            for (unsigned y = 0; y < Height + 2;
-                 y++, first = lattice.wrapped(first + lattice.side)) {
-                if (first > 0 && first + Width < lattice.n) {
-                    copy(loaded_row(y) - rim, cell(first) - rim, row + 2 * rim);
-                    continue;
-                }
-                copy(loaded_row(y) - rim, cell(first ? first : lattice.n) - rim, rim);
-                copy(loaded_row(y), cell(first), row);
-                copy(loaded_row(y) + row, cell(lattice.wrapped(first + Width)), rim);
-            }
-        });
-    }
-
-    // Sets the densities that leave the loaded plane with this z. Lanes are 19 banks apart.
-    template <int Z>
-    DEVICE static void pull(float (&f)[directions]) {
-        const unsigned char *const own =
-            loaded_row(threadIdx.x / Width + 1) + threadIdx.x % Width * cell_bytes;
-        unrolled<directions>([&](auto q) {
-            constexpr Direction c = direction(q.value);
-            constexpr ptrdiff_t upstream = -c.y * ptrdiff_t{pitch} - c.x * ptrdiff_t{cell_bytes};
-            if constexpr (c.z == Z)
-                f[q.value] = reinterpret_cast<const float *>(own + upstream)[q.value];
-        });
-    }
-
-    DEVICE static float *own_result() {
-        return reinterpret_cast<float *>(block_memory + in_bytes) + threadIdx.x * directions;
-    }
-
-    DEVICE void store(unsigned corner) const {
-        copy_spans_out([&](auto copy) {
-            for (unsigned y = 0; y < Height; y++)
-                copy(lattice.after + size_t{corner + y * lattice.side} * directions,
-                     block_memory + in_bytes + y * row, row);
-        });
-    }
-};
-
-// No warp touches global memory. A block carries its patch through `depth` planes and loads each
-// once, in bulk. A thread keeps in registers what its cells in the next two planes will need of it.
-template <unsigned Width, unsigned Height>
-__global__ void __launch_bounds__(Width *Height)
-    step_by_planes(const Lattice lattice, unsigned depth) {
-    const Patch<Width, Height> patch = {lattice};
-    const unsigned plane = lattice.side * lattice.side, across = lattice.side / Width;
-    const unsigned in_plane = blockIdx.x % (plane / patch.cells);
-    const unsigned corner = blockIdx.x / (plane / patch.cells) * depth * plane +
-                            in_plane / across * Height * lattice.side + in_plane % across * Width;
-    float below[directions] = {}, here[directions] = {}, above[directions] = {};
-    for (unsigned z = 0, at = lattice.wrapped(corner + lattice.n - plane); z < depth + 2;
-         z++, at = lattice.wrapped(at + plane)) {
-        patch.load(at);
-        patch.template pull<-1>(below), patch.template pull<0>(here), patch.template pull<1>(above);
-        if (z >= 2)
-            collide(below);
+        for (unsigned q = 0; q < directions; q++)
+            f[q] = before[q * layout_capacity(lattice.n) + lattice.source(i, q)];
+        collide(f);
 #pragma unroll
-        for (unsigned q = 0; q < directions; q++) {
-            patch.own_result()[q] = below[q];
-            below[q] = here[q], here[q] = above[q];
-        }
-        if (z >= 2)
-            patch.store(corner + (z - 2) * plane);
-        else
-            __syncthreads();
+        for (unsigned q = 0; q < directions; q++)
+            after[q * layout_capacity(lattice.n) + i] = f[q];
     }
 }
 
-template <layout_kind Layout, unsigned Cells>
-error launch_blocks(const Lattice &lattice, unsigned resident) {
-    return problem(launch(step_by_blocks<Layout, Cells>,
-                          {Cells, Cells, Cells * cell_bytes, resident}, lattice.n, nullptr,
-                          lattice));
-}
-
-template <unsigned Width, unsigned Height>
-error launch_planes(const Lattice &lattice) {
-    using Shape = Patch<Width, Height>;
-    unsigned depth = at_most(16, lattice.side / 8); // a small lattice needs the blocks
-    while (lattice.n / lattice.side / lattice.side % depth != 0)
-        depth /= 2;
-    return problem(launch(step_by_planes<Width, Height>,
-                          {Shape::cells, Shape::cells * depth, Shape::shared_bytes, 0}, lattice.n,
-                          nullptr, lattice, depth));
-}
-
-// Long rows are long bursts for DRAM, where an SM has the shared memory for them.
-error step_structs(const Lattice &lattice) {
-    constexpr unsigned long_row = 256;
-    if (lattice.side < WARP_LANES || lattice.n % (lattice.side * lattice.side) != 0)
-        return launch_blocks<LAYOUT_AOS, 128>(lattice, 0);
-    int device, shared_bytes;
-    TRY(cudaGetDevice(&device));
-    TRY(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-    if (lattice.side >= long_row && shared_bytes > int{Patch<long_row, 4>::shared_bytes})
-        return launch_planes<long_row, 4>(lattice);
-    return launch_planes<WARP_LANES, 8>(lattice);
+// The same, from one tile or two.
+__global__ void stencil_aosoa_plain(const CellTile *__restrict__ before,
+                                    CellTile *__restrict__ after, const Lattice lattice) {
+    if (const unsigned i = thread_index(); i < lattice.n) {
+        float f[directions];
+#pragma unroll
+        for (unsigned q = 0; q < directions; q++)
+            f[q] = before[lattice.source(i, q) / 32].density[q][lattice.source(i, q) % 32];
+        collide(f);
+#pragma unroll
+        for (unsigned q = 0; q < directions; q++)
+            after[i / 32].density[q][i % 32] = f[q];
+    }
 }
 
 } // namespace
 
 C_API step_plain(layout_kind layout, const float *before, float *after, size_t n) {
-    const auto kernel = layout == LAYOUT_AOS   ? step_by_threads<LAYOUT_AOS>
-                        : layout == LAYOUT_SOA ? step_by_threads<LAYOUT_SOA>
-                                               : step_by_threads<LAYOUT_AOSOA>;
-    return problem(launch(kernel, one_thread_each, n, nullptr, Lattice(before, after, n)));
-}
-
-C_API step_tuned(layout_kind layout, const float *before, float *after, size_t n) {
-    const Lattice lattice(before, after, n);
-    if (layout == LAYOUT_AOS)
-        return step_structs(lattice);
-    return layout == LAYOUT_SOA ? launch_blocks<LAYOUT_SOA, 512>(lattice, 0)
-                                : launch_blocks<LAYOUT_AOSOA, 256>(lattice, 4);
+    const auto run = [&](auto kernel) {
+        return launch_threads(kernel, n, static_cast<const void *>(before),
+                              static_cast<void *>(after), Lattice(n));
+    };
+    return layout == LAYOUT_AOS   ? run(stencil_aos_plain)
+           : layout == LAYOUT_SOA ? run(stencil_soa_plain)
+                                  : run(stencil_aosoa_plain);
 }

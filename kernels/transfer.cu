@@ -8,7 +8,7 @@
 namespace {
 
 size_t words_of(const upload_job &job) {
-    return layout_capacity(job.n) * job.records.words;
+    return layout_capacity(job.n) * job.records.fields;
 }
 
 error upload(unsigned *device, const unsigned *host, size_t words) {
@@ -49,7 +49,7 @@ C_API upload_at_once(const upload_job *job) {
     const size_t before_last_column = layout_capacity(job->n) * (job->records.touched - 1);
     return upload(job->device, job->host,
                   job->records.kind == LAYOUT_SOA ? before_last_column + job->n
-                                                  : job->n * job->records.words);
+                                                  : job->n * job->records.fields);
 }
 
 C_API upload_each_column(const upload_job *job) {
@@ -60,7 +60,7 @@ C_API upload_each_column(const upload_job *job) {
 
 C_API upload_field_by_2d_copy(const upload_job *job) {
     return problem(cudaMemcpy2DAsync(job->device, WORD_BYTES, job->host,
-                                     job->records.words * size_t{WORD_BYTES}, WORD_BYTES, job->n,
+                                     job->records.fields * size_t{WORD_BYTES}, WORD_BYTES, job->n,
                                      cudaMemcpyHostToDevice));
 }
 
@@ -68,9 +68,9 @@ C_API upload_field_by_2d_copy(const upload_job *job) {
 C_API upload_field_packed(const upload_job *job) {
     if (job->pinned)
         return problem(
-            coalesce::tabulate(job->device, job->n, FieldOnHost{job->host, job->records.words}));
+            coalesce::tabulate(job->device, job->n, FieldOnHost{job->host, job->records.fields}));
     unsigned *const column = job->host + words_of(*job);
     for (size_t i = 0; i < job->n; i++)
-        column[i] = job->host[i * job->records.words];
+        column[i] = job->host[i * job->records.fields];
     return upload(job->device, column, job->n);
 }

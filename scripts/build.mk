@@ -41,8 +41,7 @@ objects = $(patsubst %,$(BUILD)/%.o,$(wildcard $(1)))
 WIDTHS := $(subst $(comma),,$(shell sed -n 's/^.define RECORD_WIDTHS //p' lib/model/record_spec.h))
 reversed = $(if $(1),$(call reversed,$(wordlist 2,$(words $(1)),$(1))) $(firstword $(1)))
 
-BASE := $(call objects,lib/base/*.c $(addprefix lib/csv/,row.c schema.c writer.c) lib/analysis/*.c lib/analysis/prose/*.c)
-MODEL := $(call objects,lib/model/*.c)
+BASE := $(call objects,lib/base/*.c $(addprefix lib/csv/,row.c schema.c writer.c) lib/analysis/*.c lib/analysis/prose/*.c lib/model/*.c)
 READER := $(call objects,lib/csv/reader.c lib/csv/cells.c)
 DWARF := $(call objects,lib/dwarf/*.c)
 VERIFY := $(call objects,kernels/verify/*.cu)
@@ -54,17 +53,17 @@ KERNELS := $(SLOWEST) $(filter-out %/per_width.cu.o $(SLOWEST) $(HARNESS), \
         $(call objects,kernels/sort/*.cu kernels/*.cu kernels/records/*.cu)) \
     $(patsubst %,$(BUILD)/kernels/records/width-%.o,$(call reversed,$(WIDTHS)))
 
-$(BUILD)/coalesce-bench: $(KERNELS) $(VERIFY) $(HARNESS) $(call objects,bench/*.c) $(MODEL) $(BASE)
+$(BUILD)/coalesce-bench: $(KERNELS) $(VERIFY) $(HARNESS) $(call objects,bench/*.c) $(BASE)
 	$(call link,$(HOST_CXX),-lbenchmark $(CUDA_LIBS) -fopenmp)
 
 $(BUILD)/coalesce-report: $(call objects,tools/report/*.c) $(READER) $(BASE)
 	$(call link,$(HOST_CC),-lcsv -lm)
 
 $(BUILD)/coalesce-advise: $(call objects,tools/advise/*.c kernels/records/launch.cu tools/trace/rows.c tools/trace/run.c tools/trace/times.c) \
-        $(DWARF) $(READER) $(VERIFY) $(HARNESS) $(MODEL) $(BASE)
+        $(DWARF) $(READER) $(VERIFY) $(HARNESS) $(BASE)
 	$(call link,$(HOST_CXX),-ldw -ljansson -lcsv -lbenchmark $(CUDA_LIBS) $(NVRTC_LIBS) -fopenmp)
 
-$(BUILD)/coalesce-trace: $(call objects,tools/trace/*.c) $(DWARF) $(MODEL) $(BASE)
+$(BUILD)/coalesce-trace: $(call objects,tools/trace/*.c) $(DWARF) $(BASE)
 	$(call link,$(HOST_CXX),-ldw -ljansson)
 
 # What coalesce-trace injects. Each finds NVIDIA's library where it was, or else beside itself.
@@ -102,6 +101,9 @@ $(BUILD)/%.cu.o: %.cu $(BUILD)/nvcc.stamp
 $(BUILD)/kernels/records/width-%.o: kernels/records/per_width.cu $(BUILD)/nvcc.stamp
 	$(call nvcc,-DRECORD_BYTES=$*)
 
+# The advisor sizes launches in C, so C has to read the same column of the tuning as the kernels.
+$(BUILD)/bench/%.o $(BUILD)/tools/advise/%.o: private C_FLAGS += -DCOALESCE_ARCH=$(subst a,,$(subst f,,$(ARCH:sm_%=%)))0
+$(call objects,bench/*.c tools/advise/*.c): $(BUILD)/nvcc.stamp
 $(BUILD)/kernels/host/%: private NVCC_FLAGS += -Xcompiler -fopenmp
 $(BUILD)/harness/cpu.c.o $(BUILD)/tools/advise/experiment.c.o: private C_FLAGS += -fopenmp
 path_of = $(abspath $(shell PATH="$(PATH)" command -v $(1)))

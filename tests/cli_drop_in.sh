@@ -11,8 +11,80 @@ test_random_statements_give_the_same_records_as_on_a_raw_pointer() {
     for layout in aos aos16 members soa aosoa8 soa; do
         "$bin/tests/random_struct" $((++seed)) >subject.h
         advise_in_c subject.h --struct subject --emit emitted.h --layout $layout
-        compile_cxx -fsanitize=address "$data/same_statements.cc" -o same
-        ./same
+        for compiler in ${HOST_COMPILERS:-$host_cxx}; do
+            host_cxx=$compiler compile_cxx -Wno-deprecated-declarations -fsanitize=address,undefined -fno-sanitize-recover=all "$data/same_statements.cc" -o same
+            ./same
+        done
+    done
+    compile_cuda -std=c++17 -w -I. -x cu "$data/same_statements.cc" -o same
+    ./same
+}
+
+# lines_marked WORD: the numbers of the lines of meanings.cc that end with it.
+lines_marked() { grep -nE "// ($1)\$" "$data/meanings.cc" | cut -d: -f1; }
+
+test_each_statement_is_right_or_warned_of_under_aos_or_in_the_manuals_list() {
+    export ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=1
+    for layout in aos members soa split-tiled; do
+        emit_bead $layout
+        for compiler in ${HOST_COMPILERS:-$host_cxx}; do
+            host_cxx=$compiler compile_cxx -Wno-error -Wno-unused -fsanitize=address "$data/meanings.cc" -o meanings 2>warnings
+            ./meanings >differing
+            if [ $layout = aos ]; then
+                [ "$(<differing)" = done ]
+                diff <(lines_marked warned) <(sed -n 's/^[^ ]*meanings.cc:\([0-9]*\):.*warning.*deprecated.*/\1/p' warnings | sort -nu)
+            fi
+            lacks -vxFf <(lines_marked 'warned|listed' && echo 'done') differing
+        done
+    done
+}
+
+test_what_a_layout_cannot_do_right_is_warned_of_at_its_line() {
+    emit_bead soa
+    warnings_of() { printf '#include "bead_layout.h"\n__global__ void k(coalesce::ptr<bead> p) { %s; }\n' "$1" >k.cu && compile_cuda -std=c++17 -ptx k.cu; }
+    exits 0 'k.cu(2): warning' warnings_of 'auto &at = (p + 1)->at; at.x = 1'
+    exits 0 'this method has an atomic' warnings_of 'p[0].absorb(1)'
+    exits 0 '' warnings_of 'p[0].weigh_down(1); p->mass = 1'
+    [ ! -s said ]
+    grep -qE '(atom|red).global' k.ptx
+}
+
+test_columns_stay_in_registers_over_a_loop() {
+    emit_bead soa
+    cat >loop.cu <<'END'
+#include "bead_layout.h"
+__global__ void k(coalesce::ptr<bead> p, int steps) {
+    for (int i = threadIdx.x, step = 0; step < steps; step++)
+        p[i].at.x += p[i].mass * p[i].tint[1], p[i].mass += p[i].at.x;
+}
+END
+    compile_cuda -std=c++17 -arch=sm_90 -ptx loop.cu
+    [ "$(grep -c ld.global loop.ptx) $(grep -c st.global loop.ptx)" = '3 2' ]
+}
+
+test_a_neighbour_in_tail_padding_keeps_its_value() {
+    cat >s.hpp <<'END'
+struct tail { tail() {} double wide = 0; char narrow = 0; };
+struct s { [[no_unique_address]] tail inner; char neighbour = 0; };
+END
+    coalesce-advise s.hpp --struct s --layout soa --emit s_layout.h
+    compile_cxx -include s_layout.h -x c++ - -o padded <<'END'
+int main() {
+    alignas(16) static char memory[8192];
+    const coalesce::ptr<s> p(memory, 1);
+    s other;
+    other.neighbour = 1, p[0].neighbour = 7;
+    p[0].inner = other.inner;
+    return p[0].neighbour != 7;
+}
+END
+    ./padded
+}
+
+test_the_lines_of_a_port_compile() {
+    for layout in $(breadth soa 'aos soa'); do
+        build_port "$layout"
+        ./port
     done
 }
 
@@ -40,7 +112,7 @@ test_what_would_change_its_meaning_does_not_compile() {
 test_the_particle_example_builds_unchanged_under_every_layout() {
     for layout in aos members soa aosoa32; do
         coalesce-advise "$root/examples/particle.h" --struct particle --layout $layout --emit particle_layout.h
-        compile_cuda -Werror all-warnings -I. -c "$root/examples/particles.cu"
+        compile_cuda -Werror all-warnings -Xcompiler -Werror -I. -c "$root/examples/particles.cu"
     done
 }
 

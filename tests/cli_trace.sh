@@ -121,6 +121,15 @@ test_trying_ranks_by_the_program_and_rules_out_what_fails() {
     is_left_as members
 }
 
+test_trying_shows_an_output_that_differs_beside_its_time() {
+    exits 0 'change to members' try 'replay; is aos && replay; is members && replay; is aos && replay
+        echo "took $$ ms"; if is aos || is members; then echo energy 1.5; else echo energy 7; fi; is aos && echo warning >&2; :'
+    grep -q '^soa .*3.00× faster, BUT ITS OUTPUT DIFFERS' said
+    grep -qF 'soa printed "energy 7" in place of "energy 1.5"' said
+    lacks '^members .*DIFFERS' said
+    [ "$(grep -c '^aosoa.*×' said)" -le 1 ]
+}
+
 test_trying_keeps_the_struct_if_nothing_wins() {
     exits 0 'keep your struct as it is' try replay
     grep -q 'check that the command rebuilds' said
@@ -130,6 +139,7 @@ test_trying_keeps_the_struct_if_nothing_wins() {
 
 test_an_interrupt_while_trying_leaves_a_whole_header() {
     exits 130 'is left as aos' try 'replay; is aos || { kill -TERM $PPID; sleep 20; }'
+    grep -q '^aos (current) .* ms  *3' said
     is_left_as aos
 }
 

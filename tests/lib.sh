@@ -74,6 +74,17 @@ build_drop_in() {
     compile_cuda -std=c++17 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror -I. "${@:2}" "$root/tests/data/drop_in.cu" -o drop_in
 }
 
+emit_bead() {
+    coalesce-advise "$root/tests/data/bead.cuh" --struct bead --kernel a:read=at --kernel b:read=mass,id --n 999 \
+        --layout "$1" --emit bead_layout.h
+}
+
+# build_port LAYOUT [FLAG...]: tests/data/port.cu, as ./port.
+build_port() {
+    emit_bead "$1"
+    compile_cuda -std=c++17 -Werror all-warnings -Xcompiler -Werror -I. -I"$root/include" "${@:2}" "$root/tests/data/port.cu" -o port
+}
+
 # build_released_pointer [FLAG...]: the frozen program of 1.1 as ./pointer, on a new header for body, the
 # header that 1.1 wrote for tracer, and the library.
 build_released_pointer() {

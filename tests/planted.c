@@ -138,7 +138,7 @@ static void try_sum(struct record_spec spec) {
 }
 
 static void try_long_sum(void) {
-    const struct layout layout = spec_layout((struct record_spec){LAYOUT_SOA, 1, 1, 1});
+    const struct layout layout = spec_layout((struct record_spec){LAYOUT_SOA, 1, 1, 1, WORD_BYTES});
     const size_t n = (size_t)1 << 28;
     float *const floats = allocate(n, sizeof *floats), sum = 0;
     const struct records records = {&layout, (unsigned char *)floats, n, 7, ON_HOST};
@@ -155,7 +155,8 @@ static int ascending(const void *a, const void *b) {
 
 static void try_input(struct record_spec spec) {
     struct array input = filled(spec, CONTENT_BITS),
-                 structs = filled((struct record_spec){LAYOUT_AOS, WORDS, WORDS, 1}, CONTENT_BITS);
+                 structs = filled((struct record_spec){LAYOUT_AOS, WORDS, WORDS, 1, WORD_BYTES},
+                                  CONTENT_BITS);
     unsigned values[WORDS * N];
     size_t equal = 0, distinct = 1;
     for (size_t k = 0; k < COUNT_OF(values); k++) {
@@ -176,9 +177,9 @@ int main(int argc, char **argv) {
     place = argc > 1 && same(argv[1], "gpu") ? ON_GPU : ON_HOST;
     require(place == ON_HOST ||
             cudaMalloc((void **)&device_memory, (size_t)2 * BYTES) == cudaSuccess);
-    const struct record_spec specs[] = {{LAYOUT_AOS, WORDS, WORDS, 1},
-                                        {LAYOUT_SOA, WORDS, WORDS, 1},
-                                        {LAYOUT_AOSOA, WORDS, WORDS, 32}};
+    const struct record_spec specs[] = {{LAYOUT_AOS, WORDS, WORDS, 1, WORD_BYTES},
+                                        {LAYOUT_SOA, WORDS, WORDS, 1, WORD_BYTES},
+                                        {LAYOUT_AOSOA, WORDS, WORDS, 32, WORD_BYTES}};
     for (size_t s = 0; s < COUNT_OF(specs); s++) {
         try_input(specs[s]);
         try_rotation(specs[s]);

@@ -34,7 +34,7 @@ static struct array stepped(struct array *input, double rate, int upstream) {
 }
 
 static void try_stencil(struct record_spec spec) {
-    spec.words = spec.touched = MOST_WORDS;
+    spec.fields = spec.touched = MOST_WORDS;
     struct array input = filled(spec, CONTENT_DENSITIES), output = stepped(&input, 1.25, 1);
     try_faults("stencil", check_stepped, &input, &output);
     output = stepped(&input, 1.251, 1);
@@ -97,7 +97,8 @@ static struct array neighbour_sums(struct array *points, struct array sums, int 
 
 static void try_neighbours(struct record_spec spec) {
     struct array points = filled(spec, CONTENT_POINTS);
-    struct array poison = filled((struct record_spec){LAYOUT_SOA, 1, 1, 1}, CONTENT_POISON);
+    struct array poison =
+        filled((struct record_spec){LAYOUT_SOA, 1, 1, 1, WORD_BYTES}, CONTENT_POISON);
     struct array sums = neighbour_sums(&points, poison, 32);
     try_faults("neighbours", check_sums, &poison, &sums);
     sums = neighbour_sums(&points, poison, 31);
@@ -110,7 +111,7 @@ static struct error check_cells(struct records cells) {
 }
 
 static void try_deposit(struct record_spec spec) {
-    spec.words = spec.touched = 4;
+    spec.fields = spec.touched = 4;
     struct array zeros = filled(spec, CONTENT_ZEROS), cells = zeros;
     for (unsigned rank = 0; rank < PARTICLES; rank++)
         for (unsigned f = 0; f < 4; f++)

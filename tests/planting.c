@@ -45,7 +45,8 @@ struct array filled(struct record_spec spec, enum content content) {
 }
 
 struct array indices_in(enum order order) {
-    struct array array = {.layout = spec_layout((struct record_spec){LAYOUT_SOA, 1, 1, 1})};
+    struct array array = {.layout =
+                              spec_layout((struct record_spec){LAYOUT_SOA, 1, 1, 1, WORD_BYTES})};
     return fetched(&array, fill_order(placed(&array), order));
 }
 

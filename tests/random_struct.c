@@ -63,7 +63,7 @@ static struct phrase random_number(const struct type *subject) {
 static void print_statement(const struct type *subject) {
     const struct phrase a = random_number(subject), b = random_number(subject);
     const struct phrase member = phrase("%.*s", (int)strcspn(a.text, "."), a.text);
-    switch (roll(&dice, 10)) {
+    switch (roll(&dice, 14)) {
     case 0: printf("p[i].%s = (int)p[j].%s & 63;", a.text, b.text); break;
     case 1: printf("p[i].%s += (int)(p[i].%s + 1) & 7;", a.text, b.text); break;
     case 2: printf("(p + j)->%s++;", a.text); break;
@@ -73,6 +73,17 @@ static void print_statement(const struct type *subject) {
     case 6: printf("{ subject copy = p[i]; copy.%s = 5; p[j] = copy; }", a.text); break;
     case 7: printf("(&p[i] + (j - i))[0].%s = &p[i] - p > j;", a.text); break;
     case 8: printf("if (p[i].%s < p[j].%s) (*(p + i)).first ^= 3;", a.text, b.text); break;
+    case 9:
+        printf("{ auto &m = p[i].%s; p[j] = p[i]; m = p[(j + 1) %% n].%s; }", member.text,
+               member.text);
+        break;
+    case 10:
+        printf("std::reverse(p + std::min(i, j), p + std::min(std::min(i, j) + 4, n));");
+        break;
+    case 11:
+        printf("p[i].first ^= (&p[i] < p + j) + 2 * (&p[j] == p + i) + 4 * (p + 0 == nullptr);");
+        break;
+    case 12: printf("[](auto &r) { r.%s = 2; }(p[j]);", a.text); break;
     default: printf("p[i].%s = p[j].%s;", member.text, member.text);
     }
 }

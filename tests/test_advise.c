@@ -6,6 +6,7 @@
 #include "tools/advise/answer.h"
 #include "tools/advise/compile.h"
 #include "tools/advise/declaration.h"
+#include "tools/advise/layout_type.h"
 
 static struct record record;
 static struct workload workload;
@@ -82,12 +83,12 @@ TEST(the_run_time_kernels_compile_for_old_and_new_gpus) {
         const struct layout *const layout = &study.candidates.all[named(layouts[i / 2])].layout;
         const struct usage *const usage = &workload.kernels[i % 2].usage;
         const enum route route = i % 2 ? ROUTE_BOTH : ROUTE_STRAIGHT;
-        struct compiled kernels[] = {{.from = layout, .usage = usage, .route = route},
-                                     {.from = layout,
+        struct compiled kernels[] = {{.layout = layout, .usage = usage, .route = route},
+                                     {.layout = layout,
                                       .usage = usage,
                                       .route = route,
                                       .method = tuned_method(layout, usage, route)},
-                                     {.from = &study.candidates.all[0].layout, .to = layout}};
+                                     {layout_type(study.record, layout), .to_structs = i % 2}};
         for (size_t k = 0; k < COUNT_OF(kernels); k++) {
             compile_kernel(&kernels[k], i / 2 % 2 ? 75 : 90);
             assert_memory_equal(kernels[k].image, "\177ELF", 4);
@@ -98,7 +99,7 @@ TEST(the_run_time_kernels_compile_for_old_and_new_gpus) {
 TEST(a_kernel_that_writes_nothing_still_loads_what_the_model_counts) {
     start_study(NULL, 16, false);
     search("a:read=m0,m1,m5[1]", "b:read=all");
-    struct compiled kernel = {.from = &study.candidates.all[named("aos16")].layout,
+    struct compiled kernel = {.layout = &study.candidates.all[named("aos16")].layout,
                               .usage = &workload.kernels[0].usage};
     compile_kernel(&kernel, 79); /* no such GPU, so the result is PTX */
     const char *const vector = strstr(kernel.image, "ld.global.v4");

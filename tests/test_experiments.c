@@ -8,6 +8,7 @@
 #include "kernels/records/catalogue.h"
 #include "kernels/records/columns.h"
 #include "kernels/records/peers.h"
+#include "kernels/records/plain.h"
 
 #define X(name) &name##_experiment,
 static const struct experiment *const experiments[] = {EXPERIMENTS(X)};
@@ -160,12 +161,11 @@ TEST(every_variant_has_a_kernel_at_every_size_and_width_that_it_lists) {
 
 TEST(a_permutation_between_overlapping_buffers_is_refused) {
     static unsigned char memory[2 * 256 * 64];
-    const struct record_spec records = {LAYOUT_AOS, 16, 16, 1};
+    const struct record_spec records = {LAYOUT_AOS, 16, 16, 1, WORD_BYTES};
     const size_t offsets[] = {0, 64, 256 * 64 - 1};
     for (size_t i = 0; i < COUNT_OF(offsets); i++) {
         const struct record_job job = {.in = memory, .out = memory + offsets[i], .n = 256};
-        assert_has(copy_records(records, records, METHOD_PLAIN, ROUTE_GATHER, &job).message,
-                   "overlap");
+        assert_has(gather_plain(records, &job).message, "overlap");
         assert_has(gather_by_columns(records, &job).message, "overlap");
         assert_has(thrust_permute(records, ROUTE_GATHER, &job).message, "overlap");
     }

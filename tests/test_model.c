@@ -107,8 +107,10 @@ static struct traffic traffic_of(struct record_spec spec, size_t n, bool random)
 
 TEST(float3_asks_for_three_times_the_sectors_and_the_same_dram_bytes) {
     const size_t n = (size_t)1 << 32;
-    const struct traffic aos = traffic_of((struct record_spec){LAYOUT_AOS, 3, 3, 1}, n, false);
-    const struct traffic soa = traffic_of((struct record_spec){LAYOUT_SOA, 3, 3, 1}, n, false);
+    const struct traffic aos =
+        traffic_of((struct record_spec){LAYOUT_AOS, 3, 3, 1, WORD_BYTES}, n, false);
+    const struct traffic soa =
+        traffic_of((struct record_spec){LAYOUT_SOA, 3, 3, 1, WORD_BYTES}, n, false);
     assert_int_equal(aos.load_sectors, 12 * aos.load_requests);
     assert_int_equal(soa.load_sectors, 4 * soa.load_requests);
     assert_int_equal(aos.dram_bytes, 24 * n);
@@ -117,10 +119,12 @@ TEST(float3_asks_for_three_times_the_sectors_and_the_same_dram_bytes) {
 
 TEST(in_random_order_each_column_costs_whole_dram_accesses) {
     const size_t n = 1 << 20;
-    assert_int_equal(traffic_of((struct record_spec){LAYOUT_SOA, 16, 16, 1}, n, true).dram_bytes,
-                     (16 * (64 + 32) + 4) * n);
-    assert_int_equal(traffic_of((struct record_spec){LAYOUT_AOS, 16, 16, 1}, n, true).dram_bytes,
-                     (64 + 64 + 4) * n);
+    assert_int_equal(
+        traffic_of((struct record_spec){LAYOUT_SOA, 16, 16, 1, WORD_BYTES}, n, true).dram_bytes,
+        (16 * (64 + 32) + 4) * n);
+    assert_int_equal(
+        traffic_of((struct record_spec){LAYOUT_AOS, 16, 16, 1, WORD_BYTES}, n, true).dram_bytes,
+        (64 + 64 + 4) * n);
 }
 
 int main(void) {

@@ -2,7 +2,7 @@
 UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/test_*.c))
 TEST_HELPERS := $(addprefix $(BUILD)/tests/,planted random_struct known_accesses) $(BUILD)/sanitized/coalesce-report
 GPU_TESTS := $(BUILD)/tests/known_accesses $(BUILD)/tests/library $(BUILD)/tests/planted
-SUPPORT := $(BUILD)/tests/support.c.o $(BASE) $(MODEL)
+SUPPORT := $(BUILD)/tests/support.c.o $(BASE)
 without_main = $(filter-out %/main.c.o,$(call objects,$(1)))
 sanitized = $(patsubst $(BUILD)/%,$(BUILD)/sanitized/%,$(1))
 
@@ -28,7 +28,7 @@ WRAPPED := launch_records library_invert sort_indices
 $(BUILD)/tests/test_experiments: %: %.c.o $(call without_main,bench/*.c) $(KERNELS) $(VERIFY) $(HARNESS) $(SUPPORT)
 	$(call link,$(HOST_CXX),$(WRAPPED:%=-Wl$(comma)--wrap=%) -lcmocka -lbenchmark $(CUDA_LIBS) -fopenmp)
 
-$(BUILD)/tests/test_advise: %: %.c.o $(call objects,$(addprefix tools/advise/,accessors.c answer.c candidates.c choices.c compile.c declaration.c locator.c \
+$(BUILD)/tests/test_advise: %: %.c.o $(call objects,$(addprefix tools/advise/,accessors.c answer.c candidates.c choices.c compile.c declaration.c headers.c layout_type.c \
         proxies.c study.c workload.c) lib/dwarf/record.c lib/dwarf/scalars.c harness/sizes.c) $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka $(CUDA_LIBS) $(NVRTC_LIBS) -lm)
 

@@ -10,6 +10,7 @@
 #include "coalesce/for_each.cuh"
 #include "coalesce/for_each_member.cuh"
 #include "coalesce/gather.cuh"
+#include "coalesce/layouts.cuh"
 #include "coalesce/scatter.cuh"
 #include "coalesce/sort.cuh"
 #include "coalesce/tile.cuh"

@@ -4,19 +4,14 @@
 #include "coalesce/detail/compaction.cuh"
 #include "coalesce/detail/in_order.cuh"
 
-COALESCE_BEGIN_HIDDEN
-namespace coalesce {
+COALESCE_BEGIN(coalesce::detail)
 
-namespace detail {
-
-// Tiles are large, as each has to hear from those before it. Wide records are not staged: most of a
-// rejected one is then never read.
 template <class T>
 struct filter_shape {
-    static constexpr unsigned tile_bytes = 34 << 10, row_bytes = BLOCK_THREADS * sizeof(T);
-    static constexpr bool is_staged = sizeof(T) <= 160;
+    static constexpr unsigned row_bytes = BLOCK_THREADS * sizeof(T);
+    static constexpr bool is_staged = sizeof(T) <= WIDEST_STAGED_FILTER;
     static constexpr unsigned steps =
-        is_staged ? at_most(at_least(tile_bytes / row_bytes, 1), 16) : 1;
+        is_staged ? at_most(at_least(FILTER_TILE_BYTES / row_bytes, 1), 16) : 1;
     static constexpr geometry value = {BLOCK_THREADS, BLOCK_THREADS *steps,
                                        is_staged ? steps *row_bytes + LINE_BYTES : 0, 0};
 };
@@ -45,7 +40,9 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
         target[item] = records[kept.slots[item / Blob::count]].chunks[item % Blob::count];
 }
 
-} // namespace detail
+COALESCE_END
+
+COALESCE_BEGIN(coalesce)
 
 // Copies the records for which keep(record) holds to `out`, which has room for n, and writes their
 // number to `count`, on the device. A first call with temp = nullptr only sets `bytes`.
@@ -57,21 +54,14 @@ cudaError_t copy_if(void *temp, size_t &bytes, const T *in, T *out, size_t *coun
                     Keep keep, cudaStream_t stream = nullptr) {
     using namespace detail;
     constexpr geometry shape = filter_shape<T>::value;
-    const size_t block_count = (n + shape.records - 1) / shape.records;
-    carver storage(temp);
-    progress *const blocks = storage.take<progress>(block_count);
-    COALESCE_TRY(storage.settle(bytes, n, range_of(in, n), range_of(out, n), range_of(count, 1)));
-    if (!temp)
-        return cudaSuccess;
-    if (n == 0)
-        return count ? cudaMemsetAsync(count, 0, sizeof *count, stream) : cudaErrorInvalidValue;
-    COALESCE_TRY(cudaMemsetAsync(blocks, 0, block_count * sizeof *blocks, stream));
-    return as_blobs(in, out, [&](auto *from, auto *to) {
-        using Blob = std::remove_pointer_t<decltype(to)>;
-        return launch(filter_kernel<T, Blob, Keep>, shape, n, stream, from, to, count, n, keep,
-                      blocks);
-    });
+    return filter(temp, bytes, range_of(in, n), range_of(out, n), count, n, shape.records, stream,
+                  [&](progress *blocks) {
+                      return as_blobs(in, out, [&](auto *from, auto *to) {
+                          using Blob = std::remove_pointer_t<decltype(to)>;
+                          return launch(filter_kernel<T, Blob, Keep>, shape, n, stream, from, to,
+                                        count, n, keep, blocks);
+                      });
+                  });
 }
 
-} // namespace coalesce
-COALESCE_END_HIDDEN
+COALESCE_END

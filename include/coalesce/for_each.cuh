@@ -6,10 +6,7 @@
 #include "coalesce/detail/in_order.cuh"
 #include "coalesce/detail/launch.cuh"
 
-COALESCE_BEGIN_HIDDEN
-namespace coalesce {
-
-namespace detail {
+COALESCE_BEGIN(coalesce::detail)
 
 // For records too large for a tile.
 template <class T, class F>
@@ -38,7 +35,9 @@ cudaError_t for_each_index(size_t n, F f, cudaStream_t stream, geometry shape = 
     return launch(index_kernel<F>, shape, n, stream, n, f);
 }
 
-} // namespace detail
+COALESCE_END
+
+COALESCE_BEGIN(coalesce)
 
 // Calls f(record), or if only that compiles f(record, i), on each record. T may be const. f works
 // on a copy, which is then written back whole, so the record's address means nothing.
@@ -69,10 +68,8 @@ cudaError_t tabulate(T *out, size_t n, F f, cudaStream_t stream = nullptr) {
     COALESCE_TRY(check_ranges({range_of(out, n)}));
     if constexpr (fits_a_tile<T>) {
         geometry shape = struct_geometry(sizeof(T));
-        // It takes this many warps on an SM to hide what f itself loads.
-        constexpr unsigned fewest_warps = 14;
         shape.resident =
-            at_least(shape.resident, fewest_warps / at_least(shape.threads / WARP_LANES, 1));
+            at_least(shape.resident, TABULATE_WARPS / at_least(shape.threads / WARP_LANES, 1));
         return launch(tabulate_kernel<T, F>, shape, n, stream, out, n, f);
     } else {
         return for_each_index(n, construct_in_place<T, F>{out, f}, stream);
@@ -97,5 +94,4 @@ cudaError_t transform(const In *in, Out *out, size_t n, F f, cudaStream_t stream
         return coalesce::tabulate(out, n, apply_to<In, F>{in, f}, stream);
 }
 
-} // namespace coalesce
-COALESCE_END_HIDDEN
+COALESCE_END

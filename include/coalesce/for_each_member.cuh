@@ -1,14 +1,10 @@
 // Updates one member of each record, and leaves the sectors around it alone.
 #pragma once
 
+#include "coalesce/detail/warp_rows.cuh"
 #include "coalesce/for_each.cuh"
 
-COALESCE_BEGIN_HIDDEN
-namespace coalesce {
-
-namespace detail {
-
-constexpr unsigned member_threads = 128;
+COALESCE_BEGIN(coalesce::detail)
 
 template <class Member, class F>
 struct visit_member {
@@ -28,7 +24,7 @@ __global__ void member_kernel(T *records, size_t n, unsigned offset, F f) {
     using rows = warp_rows<widest_access(sizeof(T)), Chunks>;
     using chunk = typename rows::chunk;
     chunk *const slots = reinterpret_cast<chunk *>(block_memory);
-    const size_t i = blockIdx.x * size_t{member_threads} + threadIdx.x;
+    const size_t i = blockIdx.x * size_t{MEMBER_THREADS} + threadIdx.x;
     const size_t warp_first = i / WARP_LANES * WARP_LANES;
     if (warp_first + WARP_LANES > n) {
         if (i < n)
@@ -49,28 +45,30 @@ __global__ void member_kernel(T *records, size_t n, unsigned offset, F f) {
 // `Bytes` is the member with the rest of the granules that it lies in.
 template <unsigned Bytes, class Member, class T, class F>
 cudaError_t visit_members(T *records, size_t n, unsigned offset, F f, cudaStream_t stream) {
-    constexpr unsigned chunk = widest_access(sizeof(T)), most_staged_bytes = 256;
-    constexpr unsigned resident = resident_blocks(at_most(sizeof(T), 1024) * member_threads, 1);
+    constexpr unsigned chunk = widest_access(sizeof(T));
+    constexpr unsigned resident = resident_blocks(at_most(sizeof(T), 1024) * MEMBER_THREADS, 1);
     const visit_member<Member, F> visit = {offset, f};
     if constexpr ((sizeof(T) <= SECTOR_BYTES || Bytes >= sizeof(T)) && fits_a_tile<T>) {
         // Not on a copy in registers, which an offset that is no constant would spill.
         return launch(for_each_kernel<T, visit_member<Member, F>, false>,
                       struct_geometry(sizeof(T)), n, stream, records, n, visit);
     } else {
-        if constexpr (Bytes > alignof(Member) && Bytes <= most_staged_bytes &&
+        if constexpr (Bytes > alignof(Member) && Bytes <= WIDEST_STAGED_MEMBER &&
                       alignof(Member) <= chunk) {
-            const geometry shape = {member_threads, member_threads,
-                                    member_threads * (Bytes / chunk | 1) * chunk, resident};
+            const geometry shape = {MEMBER_THREADS, MEMBER_THREADS,
+                                    MEMBER_THREADS * (Bytes / chunk | 1) * chunk, resident};
             if (address_of(records) % chunk == 0)
                 return launch(member_kernel<T, Member, Bytes / chunk, F>, shape, n, stream, records,
                               n, offset, f);
         }
         return for_each_index(n, visit_in_place<T, visit_member<Member, F>>{records, visit}, stream,
-                              {member_threads, member_threads, 0, resident});
+                              {MEMBER_THREADS, MEMBER_THREADS, 0, resident});
     }
 }
 
-} // namespace detail
+COALESCE_END
+
+COALESCE_BEGIN(coalesce)
 
 // Calls f(member) or f(member, i) on one member of each record. Of a wide struct this moves far
 // less than for_each. Bytes that share a sector with the member are written back as they were.
@@ -96,5 +94,4 @@ cudaError_t for_each_member(T *records, size_t n, Member Owner::*member, F f,
     return visit_members<fewest, Member>(records, n, offset, f, stream);
 }
 
-} // namespace coalesce
-COALESCE_END_HIDDEN
+COALESCE_END

@@ -3,8 +3,7 @@
 
 #include "coalesce/detail/permute.cuh"
 
-COALESCE_BEGIN_HIDDEN
-namespace coalesce {
+COALESCE_BEGIN(coalesce)
 
 // out[i] = in[map[i]], where `in` has `in_count` records.
 //
@@ -33,5 +32,4 @@ cudaError_t gather(const T *in, const Index *map, T *out, size_t n, reach hint,
     return coalesce::gather(in, n, map, out, n, hint, stream);
 }
 
-} // namespace coalesce
-COALESCE_END_HIDDEN
+COALESCE_END

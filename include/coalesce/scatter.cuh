@@ -5,13 +5,7 @@
 #include "coalesce/detail/windows.cuh"
 #include "coalesce/for_each.cuh"
 
-COALESCE_BEGIN_HIDDEN
-namespace coalesce {
-
-namespace detail {
-
-// L2 keeps an output up to this size until its sectors are whole, so one pass is enough.
-constexpr size_t cached_output_bytes = size_t{16} << 20;
+COALESCE_BEGIN(coalesce::detail)
 
 struct own_index {
     __device__ unsigned operator()(size_t i) const { return static_cast<unsigned>(i); }
@@ -51,7 +45,7 @@ struct inverter {
     grouped<unsigned> windows;
 
     inverter(carver &storage, size_t n)
-        : in_two_passes(n * sizeof(unsigned) > cached_output_bytes),
+        : in_two_passes(n * sizeof(unsigned) > CACHED_OUTPUT_BYTES),
           windows(storage, in_two_passes ? n : 1) {}
 
     template <class Index>
@@ -83,7 +77,9 @@ struct second_count {
     second_count(size_t count) : value(count) {}
 };
 
-} // namespace detail
+COALESCE_END
+
+COALESCE_BEGIN(coalesce)
 
 // inverse[map[i]] = i, for a permutation of up to 2^32 - 1. To scatter several arrays through one
 // map, invert it once and gather each. A first call with temp = nullptr only sets `bytes`.
@@ -119,7 +115,7 @@ cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T 
     // More passes pay where they make sectors whole that one pass would write in parts.
     const bool stores_whole_sectors = sizeof(T) % SECTOR_BYTES == 0;
     if (stores_whole_sectors || out_count != n || hint == reach::nearby ||
-        n <= cached_output_bytes / sizeof(T) || n > UINT_MAX)
+        n <= CACHED_OUTPUT_BYTES / sizeof(T) || n > UINT_MAX)
         return settle_then([&] {
             return permute<mapped::target>(in, map, out, n, out_count < n ? reach::anywhere : hint,
                                            stream);
@@ -174,5 +170,4 @@ cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T 
     return coalesce::scatter(temp, bytes, in, map, out, n, n, reach::anywhere, stream);
 }
 
-} // namespace coalesce
-COALESCE_END_HIDDEN
+COALESCE_END

@@ -3,15 +3,36 @@
 
 #if __cplusplus >= 201703L // or CUB would bury our one line of error
 #include <cub/device/device_radix_sort.cuh>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
 #endif
 
 #include "coalesce/detail/permute.cuh"
 #include "coalesce/for_each.cuh"
 
-COALESCE_BEGIN_HIDDEN
-namespace coalesce {
+COALESCE_BEGIN(coalesce::detail)
 
-namespace detail {
+template <class Key>
+constexpr bool is_radix_key = (std::is_arithmetic_v<Key> && sizeof(Key) <= sizeof(size_t)) ||
+                              std::is_same_v<Key, __half> || std::is_same_v<Key, __nv_bfloat16>;
+
+template <class KeyOf, class T>
+struct key_of {
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+    static_assert(
+        !__nv_is_extended_device_lambda_closure_type(KeyOf) ||
+            __nv_is_extended_device_lambda_with_preserved_return_type(KeyOf),
+        "The host cannot see what a __device__ lambda returns, so name it, as in -> int.");
+#endif
+    using result = std::decay_t<decltype(std::declval<KeyOf &>()(std::declval<const T &>()))>;
+    static_assert(
+        is_radix_key<result>,
+        "The key must return an integer, a float, a double, a __half or a __nv_bfloat16.");
+    using type = std::conditional_t<std::is_same_v<result, bool>, unsigned char, result>;
+};
+
+template <class KeyOf, class T>
+using key_type = typename key_of<KeyOf, T>::type;
 
 // A warp reads one key of 32 records, and writes contiguous bytes.
 template <class Key, class KeyAt>
@@ -63,7 +84,9 @@ class index_sorter {
     size_t radix_bytes = 0;
 };
 
-} // namespace detail
+COALESCE_END
+
+COALESCE_BEGIN(coalesce)
 
 // Copies `in` to `out` in the stable, rising order of key(record), which is a number. n is below
 // 2^31. A first call with temp = nullptr only sets `bytes`.
@@ -74,17 +97,8 @@ template <class T, class KeyOf>
 cudaError_t sort(void *temp, size_t &bytes, const T *in, T *out, size_t n, KeyOf key,
                  cudaStream_t stream = nullptr) {
     using namespace detail;
-#ifdef __CUDACC_EXTENDED_LAMBDA__
-    static_assert(
-        !__nv_is_extended_device_lambda_closure_type(KeyOf) ||
-            __nv_is_extended_device_lambda_with_preserved_return_type(KeyOf),
-        "The host cannot see what a __device__ lambda returns, so name it, as in -> int.");
-#endif
-    using Result = std::decay_t<decltype(key(*in))>;
-    static_assert(std::is_arithmetic_v<Result> && sizeof(Result) <= sizeof(size_t),
-                  "The key must return an integer, a float or a double.");
     carver storage(temp);
-    index_sorter<std::conditional_t<std::is_same_v<Result, bool>, unsigned char, Result>> sorter;
+    index_sorter<key_type<KeyOf, T>> sorter;
     COALESCE_TRY(sorter.plan(storage, n));
     COALESCE_TRY(storage.settle(bytes, n, range_of(in, n), range_of(out, n)));
     if (!temp || n == 0)
@@ -93,5 +107,4 @@ cudaError_t sort(void *temp, size_t &bytes, const T *in, T *out, size_t n, KeyOf
     return permute<mapped::source>(in, sorter.order(), out, n, reach::anywhere, stream);
 }
 
-} // namespace coalesce
-COALESCE_END_HIDDEN
+COALESCE_END

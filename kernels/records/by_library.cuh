@@ -2,12 +2,12 @@
 #pragma once
 
 #include "coalesce/detail/in_order.cuh"
-#include "kernels/records/plain.cuh"
+#include "kernels/records/per_thread.cuh"
 
 template <class Operation, route>
 __global__ void __launch_bounds__(BLOCK_THREADS) records_by_library(const record_job job) {
     constexpr layout_group group = Operation::In::fields.groups[0];
-    using Struct = blob<group.stride, widest_access(group.align)>;
+    using Struct = library::blob<group.stride, widest_access(group.align)>;
     constexpr bool on_copies = coalesce::tile<Struct>::copies_faster;
     const auto update = [&](const Struct &record, size_t i) {
         record_job alone = job; // an array of one
@@ -15,7 +15,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) records_by_library(const record
         process_at<Operation>(alone, {0, 0}, i);
     };
     if constexpr (Access<typename Operation::Out, USE_WRITE>::plain.count > 0)
-        visit_tile<on_copies>(reinterpret_cast<Struct *>(job.out), job.n, update);
+        library::visit_tile<on_copies>(reinterpret_cast<Struct *>(job.out), job.n, update);
     else
-        visit_tile<on_copies>(reinterpret_cast<const Struct *>(job.in), job.n, update);
+        library::visit_tile<on_copies>(reinterpret_cast<const Struct *>(job.in), job.n, update);
 }

@@ -8,8 +8,8 @@
 namespace {
 
 auto ordered(const CatalogueKey &key) {
-    return std::tuple{key.copies,    key.from.kind, key.from.words, key.from.touched,
-                      key.from.tile, key.to.kind,   key.how,        key.through};
+    return std::tuple{key.copies,    key.from.kind, key.from.fields, key.from.touched,
+                      key.from.tile, key.to.kind,   key.how,         key.through};
 }
 
 auto &catalogue() {

@@ -2,11 +2,14 @@
 
 #include "coalesce/detail/permute.cuh"
 #include "kernels/records/catalogue.h"
+#include "kernels/records/plain.h"
 #include "kernels/status.cuh"
 
 namespace {
 
-constexpr unsigned depth = 4;
+using namespace coalesce::detail;
+
+constexpr unsigned depth = COLUMN_GATHER_DEPTH;
 
 // Blocks start in order, so the GPU works on one column (blockIdx.y) at a time, and L2 keeps as
 // much of it as fits: what is used only once is marked for early eviction. A warp still touches 32
@@ -17,7 +20,7 @@ __global__ void gather_column(const record_job job) {
         if constexpr (TileWidth == 1)
             return blockIdx.y * layout_capacity(job.n) + i;
         else
-            return (i / TileWidth * gridDim.y + blockIdx.y) * TileWidth + i % TileWidth;
+            return coalesce_v2_place(i, gridDim.y, TileWidth, blockIdx.y, 1);
     };
     const auto place = [&](unsigned item) {
         const size_t i = blockIdx.x * size_t{BLOCK_THREADS * depth} + item;
@@ -36,9 +39,9 @@ C_API gather_by_columns(record_spec records, const record_job *job) {
     TRY(overlap_problem(records, records, *job));
     // Both fields of a narrow tile lie in one DRAM page,
     // which is worth more than half the footprint.
-    if (records.kind == LAYOUT_AOSOA && records.words == 2)
-        return copy_records(records, records, METHOD_PLAIN, ROUTE_GATHER, job);
-    const dim3 grid = {blocks_for(job->n, BLOCK_THREADS * depth), records.words};
+    if (records.kind == LAYOUT_AOSOA && records.fields == 2)
+        return gather_plain(records, job);
+    const dim3 grid = {blocks_for(job->n, BLOCK_THREADS * depth), records.fields};
     if (records.kind == LAYOUT_SOA)
         gather_column<1><<<grid, BLOCK_THREADS>>>(*job);
     else

@@ -12,4 +12,7 @@ struct record_kernel {
 
 C_API launch_records(const struct record_kernel *kernel, const struct record_job *job);
 
+/* A coalesce::v2::convert_kernel, between n structs and as many records. */
+C_API launch_conversion(const void *function, unsigned char *records, void *structs, size_t n);
+
 #endif

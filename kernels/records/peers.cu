@@ -14,7 +14,7 @@
 #include <cub/device/device_transform.cuh>
 #endif
 
-#include "kernels/words.cuh"
+#include "kernels/records/structs.cuh"
 
 namespace {
 
@@ -25,7 +25,7 @@ struct UpdateWord {
 struct Updated {
     template <class Record>
     __host__ __device__ Record operator()(Record record) const {
-        UpdateWords{}(record);
+        UpdateFields{}(record);
         return record;
     }
 };
@@ -56,8 +56,8 @@ void permute_items(route through, const record_job &job, size_t first) {
 // A warp touches 4 sectors of the column, and up to 32 of the structs.
 C_API thrust_update_field(record_spec records, const record_job *job) {
     unsigned *const words = reinterpret_cast<unsigned *>(job->out);
-    const auto strided =
-        thrust::make_transform_iterator(thrust::counting_iterator<size_t>{0}, Times{records.words});
+    const auto strided = thrust::make_transform_iterator(thrust::counting_iterator<size_t>{0},
+                                                         Times{records.fields});
     return catching([&] {
         if (records.kind == LAYOUT_SOA)
             update_field(words, job->n);
@@ -67,9 +67,9 @@ C_API thrust_update_field(record_spec records, const record_job *job) {
 }
 
 C_API thrust_update_structs(record_spec records, const record_job *job) {
-    return with_words(records.words, [&](auto count) {
+    return with_fields(records.fields, [&](auto count) {
         constexpr unsigned words = count.value;
-        auto *const first = reinterpret_cast<Words<words> *>(job->out);
+        auto *const first = reinterpret_cast<Struct<words> *>(job->out);
         return catching([&] {
             thrust::transform(thrust::cuda::par_nosync, first, first + job->n, first, Updated{});
         });
@@ -84,8 +84,8 @@ C_LINKAGE skip cub_transform_skip_reason() {
 C_API cub_update_structs([[maybe_unused]] record_spec records,
                          [[maybe_unused]] const record_job *job) {
 #if HAS_CUB_TRANSFORM
-    return with_words(records.words, [&](auto count) {
-        auto *const first = reinterpret_cast<Words<count.value> *>(job->out);
+    return with_fields(records.fields, [&](auto count) {
+        auto *const first = reinterpret_cast<Struct<count.value> *>(job->out);
         return problem(cub::DeviceTransform::Transform(first, first, static_cast<long long>(job->n),
                                                        Updated{}));
     });
@@ -98,11 +98,11 @@ C_API thrust_permute(record_spec records, route through, const record_job *job) 
     TRY(overlap_problem(records, records, *job));
     if (records.kind == LAYOUT_SOA)
         return catching([&] {
-            for (unsigned column = 0; column < records.words; column++)
+            for (unsigned column = 0; column < records.fields; column++)
                 permute_items<unsigned>(through, *job, column * layout_capacity(job->n));
         });
-    return with_words(records.words, [&](auto count) {
-        using Item = Words<count.value>;
+    return with_fields(records.fields, [&](auto count) {
+        using Item = Struct<count.value>;
         return catching([&] { permute_items<Item>(through, *job, 0); });
     });
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "coalesce/detail/basics.cuh"
-#include "kernels/records/tuning.h"
+#include "kernels/records/methods.h"
 
 #define DEVICE COALESCE_DEVICE
 
@@ -41,19 +41,20 @@ class Record {
 
     // `Size` bytes at `Offset` in the struct of group `Group`.
     template <unsigned Group, unsigned Offset, unsigned Size>
-    DEVICE bits<Size> get() const {
+    DEVICE library::bits<Size> get() const {
         constexpr unsigned at = start(Group) + Offset, word = at / 4;
         if constexpr (Size == 16)
             return {words[word], words[word + 1], words[word + 2], words[word + 3]};
         else if constexpr (at % 4 + Size <= 4)
-            return static_cast<bits<Size>>(words[word] >> at % 4 * 8);
+            return static_cast<library::bits<Size>>(words[word] >> at % 4 * 8);
         else
             return get<Group, Offset, Size / 2>() |
-                   static_cast<bits<Size>>(get<Group, Offset + Size / 2, Size / 2>()) << Size * 4;
+                   static_cast<library::bits<Size>>(get<Group, Offset + Size / 2, Size / 2>())
+                       << Size * 4;
     }
 
     template <unsigned Group, unsigned Offset, unsigned Size>
-    DEVICE void put(bits<Size> value) {
+    DEVICE void put(library::bits<Size> value) {
         constexpr unsigned at = start(Group) + Offset, word = at / 4;
         if constexpr (Size == 16) {
             words[word] = value.x, words[word + 1] = value.y;
@@ -62,8 +63,9 @@ class Record {
             constexpr unsigned mask = ~0U >> (32 - Size * 8) << at % 4 * 8;
             words[word] = (words[word] & ~mask) | static_cast<unsigned>(value) << at % 4 * 8;
         } else {
-            put<Group, Offset, Size / 2>(static_cast<bits<Size / 2>>(value));
-            put<Group, Offset + Size / 2, Size / 2>(static_cast<bits<Size / 2>>(value >> Size * 4));
+            put<Group, Offset, Size / 2>(static_cast<library::bits<Size / 2>>(value));
+            put<Group, Offset + Size / 2, Size / 2>(
+                static_cast<library::bits<Size / 2>>(value >> Size * 4));
         }
     }
 
@@ -76,7 +78,7 @@ class Record {
     template <unsigned F>
     DEVICE void set_field(unsigned long long value) {
         constexpr layout_field place = Table::fields.fields[F];
-        put<place.group, place.offset, place.size>(static_cast<bits<place.size>>(value));
+        put<place.group, place.offset, place.size>(static_cast<library::bits<place.size>>(value));
     }
 
     // One instruction each, on record `i` of the group whose array starts at `group`.
@@ -84,14 +86,14 @@ class Record {
     DEVICE void load(const unsigned char *group, size_t i) {
         constexpr layout_group shape = Table::fields.groups[Group];
         const size_t at = group_address(shape, Offset, Size, i);
-        put<Group, Offset, Size>(*reinterpret_cast<const bits<Size> *>(group + at));
+        put<Group, Offset, Size>(*reinterpret_cast<const library::bits<Size> *>(group + at));
     }
 
     template <unsigned Group, unsigned Offset, unsigned Size>
     DEVICE void store(unsigned char *group, size_t i) const {
         constexpr layout_group shape = Table::fields.groups[Group];
         const size_t at = group_address(shape, Offset, Size, i);
-        *reinterpret_cast<bits<Size> *>(group + at) = get<Group, Offset, Size>();
+        *reinterpret_cast<library::bits<Size> *>(group + at) = get<Group, Offset, Size>();
     }
 
   private:

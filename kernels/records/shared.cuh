@@ -4,8 +4,8 @@
 // as they are, and go straight to registers.
 #pragma once
 
-#include "coalesce/detail/rows.cuh"
-#include "kernels/records/plain.cuh"
+#include "coalesce/detail/warp_rows.cuh"
+#include "kernels/records/per_thread.cuh"
 
 // The chunks of one group's struct that have any of `Uses`, for the 32 records of a warp.
 template <class Table, unsigned Group, unsigned Uses>
@@ -13,7 +13,7 @@ struct SharedRows {
     static constexpr layout_group group = Table::fields.groups[Group];
     static constexpr unsigned stride = group.stride, size = widest_access(stride);
     static constexpr unsigned count = used_chunks(&Access<Table, Uses>::bytes, group);
-    using Rows = warp_rows<size, count>;
+    using Rows = library::warp_rows<size, count>;
 
     struct List {
         unsigned chunks[count + 1];
@@ -50,7 +50,7 @@ struct SharedRows {
 
     DEVICE static void load(Record<Table> &record, const unsigned char *array, size_t i,
                             unsigned char *staging) {
-        const Rows rows = {reinterpret_cast<bits<size> *>(staging)};
+        const Rows rows = {reinterpret_cast<library::bits<size> *>(staging)};
         rows.fetch(places(array, i));
         unrolled<count>([&](auto k) {
             constexpr unsigned offset = list.chunks[k.value] * size;
@@ -60,7 +60,7 @@ struct SharedRows {
 
     DEVICE static void store(const Record<Table> &record, unsigned char *array, size_t i,
                              unsigned char *staging) {
-        const Rows rows = {reinterpret_cast<bits<size> *>(staging)};
+        const Rows rows = {reinterpret_cast<library::bits<size> *>(staging)};
         __syncwarp();
         unrolled<count>([&](auto k) {
             constexpr unsigned offset = list.chunks[k.value] * size;
@@ -133,7 +133,7 @@ __global__ void records_shared(const record_job job) {
     }
 
     unsigned char *const rows =
-        block_memory +
+        library::block_memory +
         threadIdx.x / WARP_LANES * (shape.shared_bytes / (shape.threads / WARP_LANES));
     Visit visits[per_thread];
     Record<In> records[per_thread];

@@ -9,7 +9,7 @@
 template <layout_kind Kind, unsigned Words, unsigned Touched = Words,
           unsigned TileWidth = Kind == LAYOUT_AOSOA ? WARP_LANES : 1>
 struct SpecTable {
-    static constexpr record_spec name = {Kind, Words, Touched, TileWidth};
+    static constexpr record_spec name = {Kind, Words, Touched, TileWidth, WORD_BYTES};
     static constexpr layout fields = spec_layout(name);
     static constexpr usage uses = spec_usage(name);
 };
@@ -19,10 +19,7 @@ record_kernel kernel_of() {
     using In = typename Operation::In;
     void (*function)(record_job);
     geometry shape;
-    if constexpr (Method == METHOD_PLAIN) {
-        function = records_plain<Operation, Route>;
-        shape = plain_geometry();
-    } else if constexpr (Method == METHOD_STREAMED) {
+    if constexpr (Method == METHOD_STREAMED) {
         constexpr geometry streamed =
             streamed_geometry(&In::fields, &Operation::Out::fields, &In::uses, Route);
         function = records_streamed<Operation, Route>;

@@ -6,9 +6,8 @@
 // global memory: DRAM sees long bursts whatever the struct looks like.
 #pragma once
 
-#include "coalesce/detail/rows.cuh"
-#include "coalesce/detail/span_copy.cuh"
-#include "kernels/records/plain.cuh"
+#include "coalesce/core/staged.cuh"
+#include "kernels/records/per_thread.cuh"
 
 // `Records` records in shared memory, laid out as in global memory less the untouched groups.
 template <class Table, unsigned Records>
@@ -41,7 +40,7 @@ struct Tile {
     }
 
     template <unsigned Group>
-    using Row = banked_row<Table::fields.groups[Group].stride>;
+    using Row = library::banked_row<Table::fields.groups[Group].stride>;
 
     DEVICE Record<Table> load(unsigned i) const {
         Record<Table> record;
@@ -108,19 +107,19 @@ __global__ void __launch_bounds__(BLOCK_THREADS) records_streamed(const record_j
     for (unsigned k = 0; k < per_thread; k++)
         visits[k] = visit<Route>(job, first + k * shape.threads + threadIdx.x);
 
-    const Tile<In, records> in{block_memory};
-    const Tile<Out, records> out{block_memory};
+    const Tile<In, records> in{library::block_memory};
+    const Tile<Out, records> out{library::block_memory};
     // Among many columns a block's spans are short for DRAM. So every second block fetches the next
     // two blocks' into L2, in one piece each.
     if constexpr (Route == ROUTE_STRAIGHT && has_many_spans<In> && has_many_spans<Out>)
         if (blockIdx.x % 2 == 0 && threadIdx.x == shape.threads - 1 && first + 4 * records <= job.n)
             in.template for_groups<USE_ANY>([&](auto g, unsigned char *) {
                 constexpr unsigned stride = In::fields.groups[g.value].stride;
-                prefetch_span(group_start<In, g.value>(job.in, job.n) +
-                                  (first + 2 * records) * stride,
-                              2 * records * stride);
+                library::prefetch_span(group_start<In, g.value>(job.in, job.n) +
+                                           (first + 2 * records) * stride,
+                                       2 * records * stride);
             });
-    copy_spans_in(shape.shared_bytes, [&](auto copy) {
+    library::copy_spans_in(shape.shared_bytes, [&](auto copy) {
         in.template for_groups<USE_ANY>([&](auto g, unsigned char *span) {
             constexpr unsigned stride = In::fields.groups[g.value].stride;
             copy(span, group_start<In, g.value>(job.in, job.n) + first * stride, records * stride);
@@ -137,7 +136,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) records_streamed(const record_j
 #pragma unroll
         for (unsigned k = 0; k < per_thread; k++)
             out.store(results[k], visits[k].to - first);
-        copy_spans_out([&](auto copy) {
+        library::copy_spans_out([&](auto copy) {
             out.template for_groups<USE_WRITE>([&](auto g, const unsigned char *span) {
                 constexpr unsigned stride = Out::fields.groups[g.value].stride;
                 copy(group_start<Out, g.value>(job.out, job.n) + first * stride, span,

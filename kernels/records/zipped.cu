@@ -6,7 +6,7 @@
 #include <thrust/transform.h>
 #include <thrust/tuple.h>
 
-#include "kernels/words.cuh"
+#include "kernels/records/structs.cuh"
 
 namespace {
 
@@ -16,9 +16,9 @@ template <size_t... Columns>
 struct UpdatedTuple {
     template <class Tuple>
     __host__ __device__ auto operator()(const Tuple &fields) const {
-        Words<sizeof...(Columns)> record = {{thrust::get<Columns>(fields)...}};
-        UpdateWords{}(record);
-        return thrust::make_tuple(record.at[Columns]...);
+        Struct<sizeof...(Columns)> record = {{thrust::get<Columns>(fields)...}};
+        UpdateFields{}(record);
+        return thrust::make_tuple(record.field[Columns]...);
     }
 };
 
@@ -44,7 +44,7 @@ C_LINKAGE skip thrust_zip_skip_reason(unsigned columns) {
 }
 
 C_API thrust_update_zipped(record_spec records, const record_job *job) {
-    return with_words(records.words, [&](auto count) {
+    return with_fields(records.fields, [&](auto count) {
         return update(job, std::make_index_sequence<count.value>{});
     });
 }

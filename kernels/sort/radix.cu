@@ -1,12 +1,14 @@
 #include "kernels/sort/radix.cuh"
 
 #include "coalesce/sort.cuh"
+#include "kernels/records/structs.cuh"
 #include "kernels/sort/pairs.cuh"
-#include "kernels/words.cuh"
 
 #define HAS_DECOMPOSER (CUB_VERSION >= 200200 || (CUB_VERSION >= 200100 && CUDART_VERSION >= 12020))
 
 namespace {
+
+using namespace coalesce::detail;
 
 #if HAS_DECOMPOSER
 struct KeyOfPair {
@@ -27,8 +29,7 @@ struct KeyAt {
     layout_group group;
 
     __device__ int operator()(size_t i) const {
-        const size_t in_tile = i & (group.tile - 1);
-        return reinterpret_cast<const int *>(records + (i - in_tile) * group.stride)[in_tile];
+        return *reinterpret_cast<const int *>(records + group_address(group, 0, sizeof(int), i));
     }
 };
 
@@ -70,8 +71,8 @@ C_API cub_radix_struct([[maybe_unused]] sort_job *job) {
 }
 
 C_API library_sort(unsigned words, sort_job *job) {
-    return with_words_among<SORTED_WIDTHS>(words, [&](auto count) {
-        using Record = Words<count.value>;
+    return with_fields_among<SORTED_WIDTHS>(words, [&](auto count) {
+        using Record = Struct<count.value>;
         return problem(coalesce::sort(
             job->storage.memory, job->storage.bytes, reinterpret_cast<const Record *>(job->records),
             reinterpret_cast<Record *>(job->spare), job->n, KeyOfRecord{}));

@@ -1,8 +1,8 @@
 // Thrust's sorts on the GPU. All share a file, as reading Thrust's headers is half of its build.
 #include <thrust/execution_policy.h>
 
+#include "kernels/records/structs.cuh"
 #include "kernels/sort/thrust_calls.cuh"
-#include "kernels/words.cuh"
 
 namespace {
 
@@ -37,8 +37,8 @@ C_API thrust_sort_by_key(sort_job *job) {
 
 // A merge sort, which moves whole structs in every pass.
 C_API thrust_sort_wide(unsigned words, sort_job *job) {
-    return with_words_among<SORTED_WIDTHS>(words, [&](auto count) {
-        auto *const records = reinterpret_cast<Words<count.value> *>(job->records);
+    return with_fields_among<SORTED_WIDTHS>(words, [&](auto count) {
+        auto *const records = reinterpret_cast<Struct<count.value> *>(job->records);
         return with_policy(job, [&](const auto &policy) {
             thrust::sort(policy, records, records + job->n, ByFirstWord{});
         });

@@ -54,9 +54,8 @@ struct View {
     size_t n;
 
     ANYWHERE unsigned char *at(const Site &site, size_t i) const {
-        const size_t in_tile = i & (site.group.tile - 1);
-        return memory + layout_capacity(n) * site.group.before + (i - in_tile) * site.group.stride +
-               site.group.tile * site.offset + in_tile * site.size;
+        return memory + layout_capacity(n) * site.group.before +
+               group_address(site.group, site.offset, site.size, i);
     }
 
     // The first field of a built-in record.

@@ -1,11 +1,11 @@
 #include "lib/dwarf/dwarf.h"
 
-#include <ctype.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "lib/base/text.h"
+#include "lib/dwarf/methods.h"
 #include "lib/dwarf/scalars.h"
 #include "lib/dwarf/types.h"
 
@@ -65,30 +65,6 @@ static void look_for_probe(Dwarf_Die *entry, void *context) {
         probe->has_main = true;
 }
 
-/* Debug information does not say where a method can run, but the preprocessed text does. A mistake
- * either way only keeps a call from compiling. */
-static bool is_declared_for_device(const char *text, const char *name) {
-    for (const char *at = text; (at = strstr(at, name)); at++) {
-        const char *start = at, *const after = at + strlen(name);
-        if (after[strspn(after, " \n")] != '(' || at == text || isalnum((unsigned char)at[-1]) ||
-            at[-1] == '_')
-            continue;
-        while (start > text && !strchr(";{}", start[-1]))
-            start--;
-        if (memmem(start, (size_t)(at - start), "device", strlen("device")) ||
-            memmem(start, (size_t)(at - start), "constexpr", strlen("constexpr")))
-            return true;
-    }
-    return false;
-}
-
-static void mark_host_methods(const char *text, const struct part *whole) {
-    for (size_t m = 0; m < whole->method_count; m++)
-        whole->methods[m].is_host_only = !is_declared_for_device(text, whole->methods[m].name);
-    FOR_PARTS (part, whole)
-        mark_host_methods(text, part);
-}
-
 struct record *read_record(const struct probe *compiled) {
     const char *const name = compiled->source->name;
     const int file = open(compiled->library, O_RDONLY | O_CLOEXEC);
@@ -117,7 +93,7 @@ struct record *read_record(const struct probe *compiled) {
     if (problem)
         die(EXIT_BAD_INPUT, "%s %s", name, problem);
     char *const text = preprocessed_text(compiled);
-    mark_host_methods(text, &record->root);
+    mark_methods(text, &record->root);
     free(text);
     dwarf_end(dwarf);
     close(file);

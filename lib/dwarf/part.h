@@ -34,9 +34,11 @@ struct part {
     size_t count;
     struct member_function {
         const char *name;
-        bool is_host_only;
-    } * methods; /* the public ones, each name once */
+        bool is_host_only, is_atomic;
+        const struct part *only_member; /* if it is atomic, and uses nothing else of the class */
+    } * methods;                        /* the public ones, each name once */
     size_t method_count;
+    bool has_hidden_methods;
 };
 
 #define FOR_PARTS(at, whole)                                                                       \

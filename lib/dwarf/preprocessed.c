@@ -58,10 +58,22 @@ void add_files_in(struct texts *files, const char *preprocessed) {
 }
 
 /* The user's files are those that the probe reaches through its links. */
+static bool is_users(const struct cursor *at) {
+    return at->length > 0 && !strchr("/<", *at->file) && strchr(at->file, '/');
+}
+
+char *users_text(const char *preprocessed) {
+    char *const text = allocate(strlen(preprocessed) + 1, 1), *out = text;
+    for (struct cursor at = {preprocessed, .file = ""}; advance(&at);)
+        if (is_users(&at))
+            out = mempcpy(out, at.text, at.length + 1);
+    return text;
+}
+
 static struct texts lines_that_matter(const char *preprocessed) {
     struct texts lines = {0};
     for (struct cursor at = {preprocessed, .file = ""}; advance(&at);)
-        if (at.length > 0 && !at.is_system && !strchr("/<", *at.file) && strchr(at.file, '/') &&
+        if (is_users(&at) && !at.is_system &&
             !matches(phrase("%.*s", (int)at.length, at.text).text, HARMLESS_LINE))
             ADD_TEXT(lines, interned(phrase("%s:%zu", at.file, at.line).text));
     return lines;

@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "coalesce/detail/tuning.h"
+#include "coalesce/core/hardware.h"
 #include "lib/base/text.h"
 
 static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name, Dwarf_Word otherwise) {
@@ -80,7 +80,7 @@ static void add_method(struct part *whole, const char *name) {
     for (size_t m = 0; m < whole->method_count; m++)
         if (whole->methods[m].name == name)
             return;
-    APPEND(whole->methods, whole->method_count, (struct member_function){name, false});
+    APPEND(whole->methods, whole->method_count, (struct member_function){.name = name});
 }
 
 static bool is_method(Dwarf_Die *entry, Dwarf_Die *type) {
@@ -116,6 +116,7 @@ static const char *add_members(Dwarf_Die *type, struct part base, struct part *w
                          number_of(&child, DW_AT_accessibility, usual) != DW_ACCESS_public};
         if (!part.is_hidden && is_method(&child, type))
             add_method(whole, without_arguments(part.name));
+        whole->has_hidden_methods |= part.is_hidden && is_method(&child, type);
         Dwarf_Die inner;
         if ((!is_base &&
              (dwarf_tag(&child) != DW_TAG_member || dwarf_hasattr(&child, DW_AT_declaration))) ||

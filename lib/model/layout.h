@@ -10,10 +10,13 @@
 #include <stddef.h>
 #endif
 
-#include "coalesce/detail/tuning.h"
+#include "coalesce/detail/geometry.h"
 
-#ifdef __cplusplus
-using namespace coalesce::detail;
+#ifdef __cplusplus /* the names that this header's C readers have without asking */
+namespace library = coalesce::detail;
+using library::at_least, library::at_most, library::geometry, library::widest_access;
+using library::BLOCK_THREADS, library::LINE_BYTES, library::SECTOR_BYTES, library::VECTOR_BYTES,
+    library::WARP_LANES;
 #endif
 
 #define LAYOUT_FN COALESCE_RULE
@@ -100,8 +103,7 @@ LAYOUT_FN size_t layout_bytes(const struct layout *layout, size_t n) {
 /* Where `size` bytes at `offset` of record `i` lie, from the start of their group. */
 LAYOUT_FN size_t group_address(struct layout_group group, unsigned offset, unsigned size,
                                size_t i) {
-    return i / group.tile * group.tile * group.stride + (size_t)group.tile * offset +
-           i % group.tile * size;
+    return coalesce_v2_place(i, group.stride, group.tile, offset, size);
 }
 
 /* Where field `f` of record `i` lies, from the start of an allocation for `n` records. */

@@ -1,6 +1,5 @@
 #include "lib/model/model.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "lib/model/pieces.h"
@@ -96,7 +95,7 @@ void model_stores(struct traffic *traffic, const struct pass *pass) {
 }
 
 void model_index_loads(struct traffic *traffic, size_t n) {
-    const struct record_spec indices = {LAYOUT_SOA, 1, 1, 1};
+    const struct record_spec indices = {LAYOUT_SOA, 1, 1, 1, WORD_BYTES};
     const struct layout layout = spec_layout(indices);
     const struct usage usage = spec_usage(indices);
     model_loads(traffic, &(struct pass){.layout = &layout, .usage = &usage, .n = n});
@@ -113,8 +112,4 @@ struct traffic model_update(const struct pass *pass) {
 
 size_t model_working_set(const struct pass *pass) {
     return SECTOR_BYTES * count_blocks(pass, USE_ANY, SECTOR_BYTES, distinct);
-}
-
-double traffic_cost(double dram_bytes, double load_sectors, double store_sectors) {
-    return fmax(dram_bytes, fmax(store_sectors, load_sectors / 3) * SECTOR_BYTES);
 }

@@ -2,6 +2,7 @@
 #ifndef COALESCE_LIB_MODEL_MODEL_H
 #define COALESCE_LIB_MODEL_MODEL_H
 
+#include "lib/model/cost.h"
 #include "lib/model/layout.h"
 
 enum { DRAM_READ_BYTES = 64, DRAM_WRITE_BYTES = SECTOR_BYTES };
@@ -30,11 +31,6 @@ void model_index_loads(struct traffic *traffic, size_t n);
 
 /* A kernel that updates its records in place, through an index array if the pass is random. */
 struct traffic model_update(const struct pass *pass);
-
-/* The DRAM bytes that would take as long. A kernel waits for DRAM or for its sectors, whichever is
- * slower: in `convert`, a stored sector takes as long as its bytes from DRAM, and a loaded one a
- * third of that. */
-double traffic_cost(double dram_bytes, double load_sectors, double store_sectors);
 
 /* The bytes of all the sectors that a pass reads or writes. */
 size_t model_working_set(const struct pass *pass);

@@ -1,4 +1,4 @@
-/* The records of the built-in experiments: `words` fields of four bytes, in one of five layouts. */
+/* The records of the built-in experiments: fields of one size, in one of five layouts. */
 #ifndef COALESCE_LIB_MODEL_RECORD_SPEC_H
 #define COALESCE_LIB_MODEL_RECORD_SPEC_H
 
@@ -11,42 +11,43 @@ enum { WORD_BYTES = 4 };
 
 struct record_spec {
     enum layout_kind kind;
-    unsigned words;
+    unsigned fields;
     unsigned touched; /* the first so many are read and written; a split keeps them together */
     unsigned tile;    /* 1 unless the kind is LAYOUT_AOSOA */
+    unsigned field_bytes;
 };
 
-LAYOUT_FN void add_word_group(struct layout *layout, unsigned words, unsigned tile,
-                              unsigned align) {
-    const unsigned stride = (unsigned)round_up((size_t)words * WORD_BYTES, align);
+LAYOUT_FN void add_fields(struct layout *layout, unsigned count, unsigned size, unsigned tile,
+                          unsigned align) {
+    const unsigned stride = (unsigned)round_up((size_t)count * size, align);
     const unsigned group = layout_add_group(layout, stride, tile, align);
-    for (unsigned word = 0; word < words; word++) {
-        const struct layout_field field = {WORD_BYTES, group, word * WORD_BYTES};
+    for (unsigned f = 0; f < count; f++) {
+        const struct layout_field field = {size, group, f * size};
         layout->fields[layout->field_count++] = field;
     }
 }
 
 LAYOUT_FN struct layout spec_layout(struct record_spec spec) {
+    const unsigned size = spec.field_bytes;
     struct layout layout = {0, 0, {{0, 0, 0}}, {{0, 0, 0, 0}}};
     if (spec.kind == LAYOUT_SOA) {
-        for (unsigned word = 0; word < spec.words; word++)
-            add_word_group(&layout, 1, 1, WORD_BYTES);
+        for (unsigned f = 0; f < spec.fields; f++)
+            add_fields(&layout, 1, size, 1, size);
     } else if (spec.kind == LAYOUT_SPLIT) {
-        add_word_group(&layout, spec.touched, 1, widest_access(spec.touched * WORD_BYTES));
-        if (spec.touched < spec.words)
-            add_word_group(&layout, spec.words - spec.touched, 1, WORD_BYTES);
-    } else {
-        add_word_group(&layout, spec.words, spec.tile,
-                       spec.kind == LAYOUT_AOS_PADDED ? (unsigned)VECTOR_BYTES
-                                                      : (unsigned)WORD_BYTES);
+        add_fields(&layout, spec.touched, size, 1, widest_access(spec.touched * size));
+        if (spec.touched < spec.fields)
+            add_fields(&layout, spec.fields - spec.touched, size, 1, size);
+    } else { /* a padded record is a vector of four fields, or several */
+        add_fields(&layout, spec.fields, size, spec.tile,
+                   spec.kind == LAYOUT_AOS_PADDED ? widest_access(4 * size) : size);
     }
     return layout;
 }
 
 LAYOUT_FN struct usage spec_usage(struct record_spec spec) {
-    struct usage usage = {{0}, spec.touched == spec.words, 0};
-    for (unsigned word = 0; word < spec.touched; word++)
-        usage.fields[word] = USE_ANY;
+    struct usage usage = {{0}, spec.touched == spec.fields, 0};
+    for (unsigned f = 0; f < spec.touched; f++)
+        usage.fields[f] = USE_ANY;
     return usage;
 }
 

@@ -48,7 +48,7 @@ BOTH void exercise(Pointer p, int i) {
     ConstReference seen = p[i];
     body copy = seen;
     copy.mass = -1;
-    (&b + 1 - 1)->position.z += copy.mass + seen.energy(1);
+    (&b + 1 - 1)->mass += copy.mass + seen.energy(1);
 }
 
 template <class Reference, class ConstReference, class Pointer>

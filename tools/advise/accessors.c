@@ -188,9 +188,9 @@ static struct bodies bodies_of(struct subject subject, const struct family *fami
     for (size_t k = 0; k < family->count; k++)
         is_aligned = is_aligned && spot_of(subject, family->leaves[k]).is_aligned;
     if (leaf->bit_count > 0)
-        return (struct bodies){text_of("return (@p@_type_%s)@p@_read_bits(%s, %u, %u, %d);", name,
-                                       at, leaf->first_bit, leaf->bit_count, is_signed(leaf)),
-                               text_of("@p@_write_bits(%s, %u, %u, (uint64_t)value);", at,
+        return (struct bodies){text_of("return (@p@_type_%s)coalesce_v2_read_bits(%s, %u, %u, %d);",
+                                       name, at, leaf->first_bit, leaf->bit_count, is_signed(leaf)),
+                               text_of("coalesce_v2_write_bits(%s, %u, %u, (uint64_t)value);", at,
                                        leaf->first_bit, leaf->bit_count)};
     if (is_aligned)
         return (struct bodies){text_of("return *(@p@_type_%s const *)(const void *)%s;", name, at),

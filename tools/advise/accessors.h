@@ -1,5 +1,5 @@
 /* The C parts of an emitted header that follow the members. They are written with the placeholders
- * of tools/advise/emitted/header.in: @p@ for the prefix and @P@ for the same in capitals. */
+ * of tools/advise/header.in: @p@ for the prefix and @P@ for the same in capitals. */
 #ifndef COALESCE_TOOLS_ADVISE_ACCESSORS_H
 #define COALESCE_TOOLS_ADVISE_ACCESSORS_H
 

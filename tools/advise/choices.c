@@ -2,14 +2,13 @@
 
 #include <math.h>
 
-#include "kernels/records/tuning.h"
+#include "kernels/records/methods.h"
 #include "lib/analysis/prose/number_format.h"
 #include "tools/advise/declaration.h"
 #include "tools/advise/proxies.h"
 
-/* Of the layouts this close to the fastest, the simplest is taken. One that splits a member has to
- * win by more. */
-static const double as_good_within = 1.015, splitting_costs = 1.05;
+/* Of the layouts this close to the fastest, the simplest is taken. */
+static const double as_good_within = 1.015;
 static const double enough_of_the_gain = 0.85; /* of the time that the best choice saves */
 
 static const struct candidate *candidate_of(const struct study *study, const struct score *score) {
@@ -21,10 +20,7 @@ static bool gains(const struct score *score, const struct score *current) {
 }
 
 static double handicapped_ms(const struct study *study, const struct score *score) {
-    return score->total_ms.value *
-           (keeps_members_whole(study->record, &candidate_of(study, score)->layout)
-                ? 1
-                : splitting_costs);
+    return score->total_ms.value * handicap_of(study->record, &candidate_of(study, score)->layout);
 }
 
 /* Among the candidates from `first` to `last`; NULL if none gains. */
@@ -77,11 +73,18 @@ static size_t working_set(const struct study *study, const struct score *score, 
     return model_working_set(&pass);
 }
 
+static struct amounts amounts_of(struct traffic traffic) {
+    return (struct amounts){{[DRAM_BYTES] = (double)traffic.dram_bytes,
+                             [STORE_SECTORS] = (double)traffic.store_sectors,
+                             [LOAD_SECTORS] = (double)traffic.load_sectors}};
+}
+
 /* The one thing that differs clearly, in the direction of the result; "" if the model has none. */
 static struct phrase cause_of(const struct study *study, size_t cache_bytes,
                               const struct score *best, const struct score *current, size_t k) {
     const double clearly = 1.15, n = (double)study->workload->n;
-    const struct traffic before = current->predicted[k], after = best->predicted[k];
+    const struct amounts before = amounts_of(current->predicted[k]),
+                         after = amounts_of(best->predicted[k]);
     const size_t used_before = working_set(study, current, k),
                  used_after = working_set(study, best, k);
     if (study->workload->kernels[k].order == ORDER_RANDOM && used_after < cache_bytes &&
@@ -89,26 +92,13 @@ static struct phrase cause_of(const struct study *study, size_t cache_bytes,
         return phrase("what it uses is now %s MB in place of %s, which fits L2",
                       number_phrase((double)used_after / 1e6).text,
                       number_phrase((double)used_before / 1e6).text);
-    const struct {
-        double before, after, cost;
-        const char *what;
-    } kinds[] = {
-        {(double)before.dram_bytes, (double)after.dram_bytes, traffic_cost(1, 0, 0),
-         "bytes of DRAM"},
-        {(double)before.store_sectors, (double)after.store_sectors, traffic_cost(0, 0, 1),
-         "stored sectors"},
-        {(double)before.load_sectors, (double)after.load_sectors, traffic_cost(0, 1, 0),
-         "loaded sectors"},
-    };
-    size_t cause = COUNT_OF(kinds);
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (kinds[i].before > clearly * kinds[i].after &&
-            (cause == COUNT_OF(kinds) ||
-             kinds[i].before * kinds[i].cost > kinds[cause].before * kinds[cause].cost))
-            cause = i;
-    if (cause < COUNT_OF(kinds))
-        return phrase("by the model, %.3g %s a record in place of %.3g", kinds[cause].after / n,
-                      kinds[cause].what, kinds[cause].before / n);
+    static const char *const names[] = {[DRAM_BYTES] = "bytes of DRAM",
+                                        [STORE_SECTORS] = "stored sectors",
+                                        [LOAD_SECTORS] = "loaded sectors"};
+    const enum traffic_kind cause = limiting_kind(before, after);
+    if (cause < TRAFFIC_KINDS)
+        return phrase("by the model, %.3g %s per record in place of %.3g", after.of[cause] / n,
+                      names[cause], before.of[cause] / n);
     if ((double)used_before > clearly * (double)used_after)
         return phrase("what it uses lies in %s MB in place of %s",
                       number_phrase((double)used_after / 1e6).text,

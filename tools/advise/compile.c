@@ -6,32 +6,9 @@
 
 #include "lib/base/embed.h"
 #include "lib/base/text.h"
+#include "tools/advise/headers.h"
 
-#define HEADERS(X)                                                                                 \
-    X(layout_source, "lib/model/layout.h", "")                                                     \
-    X(pieces_source, "lib/model/pieces.h", "")                                                     \
-    X(job_source, "kernels/records/job.h", "")                                                     \
-    X(tuning_source, "kernels/records/tuning.h", "")                                               \
-    X(record_source, "kernels/records/record.cuh", "")                                             \
-    X(operations_source, "kernels/records/operations.cuh", "")                                     \
-    X(plain_source, "kernels/records/plain.cuh", "")                                               \
-    X(rules_source, "coalesce/detail/tuning.h", "include/")                                        \
-    X(basics_source, "coalesce/detail/basics.cuh", "include/")                                     \
-    X(span_copy_source, "coalesce/detail/span_copy.cuh", "include/")                               \
-    X(rows_source, "coalesce/detail/rows.cuh", "include/")                                         \
-    X(in_order_source, "coalesce/detail/in_order.cuh", "include/")                                 \
-    X(tile_source, "coalesce/tile.cuh", "include/")                                                \
-    X(by_library_source, "kernels/records/by_library.cuh", "")                                     \
-    X(streamed_source, "kernels/records/streamed.cuh", "")                                         \
-    X(shared_source, "kernels/records/shared.cuh", "")
-
-#define EMBED_HEADER(symbol, path, folder) EMBED(symbol, folder path);
-#define TEXT_OF_HEADER(symbol, path, folder) symbol,
-#define NAME_OF_HEADER(symbol, path, folder) path,
-HEADERS(EMBED_HEADER)
 EMBED(runtime_source, "kernels/records/runtime.cuh");
-static const char *const header_texts[] = {HEADERS(TEXT_OF_HEADER)};
-static const char *const header_names[] = {HEADERS(NAME_OF_HEADER)};
 
 static void require(nvrtcResult result) {
     if (result != NVRTC_SUCCESS)
@@ -44,8 +21,8 @@ struct usage usage_of_all(const struct layout *layout, unsigned use) {
     return usage;
 }
 
-static char *layout_option(const char *macro, const struct layout *layout) {
-    char *text = text_of("-D%s={%u,%u,{", macro, layout->field_count, layout->group_count);
+static char *layout_initialiser(const struct layout *layout) {
+    char *text = text_of("{%u,%u,{", layout->field_count, layout->group_count);
     for (const struct layout_field *at = layout->fields; at < layout->fields + layout->field_count;
          at++)
         extend(&text, "{%u,%u,%u},", at->size, at->group, at->offset);
@@ -57,10 +34,10 @@ static char *layout_option(const char *macro, const struct layout *layout) {
     return text;
 }
 
-static char *usage_option(const char *macro, const struct layout *layout, struct usage usage) {
-    char *text = text_of("-D%s={{", macro);
+static char *usage_initialiser(const struct layout *layout, const struct usage *usage) {
+    char *text = text_of("{{");
     for (unsigned f = 0; f < layout->field_count; f++)
-        extend(&text, "%u,", usage.fields[f]);
+        extend(&text, "%u,", usage->fields[f]);
     extend(&text, "},false,0}");
     return text;
 }
@@ -86,31 +63,44 @@ static _Noreturn void die_with_log(nvrtcProgram program) {
         "a record kernel did not compile; please report this with the struct:\n%.4000s", log);
 }
 
-void compile_kernel(struct compiled *compiled, int capability) {
+/* The expression that names the kernel, and the source that has it. */
+static char *source_of(const struct compiled *compiled, struct phrase *instance) {
     static const char *const templates[] = {"records_plain", "records_streamed", "records_shared",
                                             "records_by_library"};
-    const struct layout *const from = compiled->from, *const to =
-                                                          compiled->to ? compiled->to : from;
-    const struct usage reads = compiled->to ? usage_of_all(from, USE_READ) : *compiled->usage;
-    const char *const update = reads.multiply_adds ? "Update<From, true>" : "Update<From>";
-    const struct phrase instance =
-        phrase("%s<%s, route(%d)>", templates[compiled->method],
-               compiled->to ? "Copy<From, To>" : update, compiled->route);
+    if (compiled->layout_type) {
+        *instance = phrase("coalesce::v2::convert_kernel<%s, coalesce::v2::converted>",
+                           compiled->to_structs ? "false" : "true");
+        return text_of("#include \"coalesce/core/convert.cuh\"\nnamespace coalesce::v2 { using "
+                       "converted = %s; }\n",
+                       compiled->layout_type);
+    }
+    *instance = phrase("%s<Update<Table, %s>, route(%d)>", templates[compiled->method],
+                       compiled->usage->multiply_adds ? "true" : "false", compiled->route);
+    char *const layout = layout_initialiser(compiled->layout), *const usage = usage_initialiser(
+                                                                   compiled->layout,
+                                                                   compiled->usage);
+    char *const source = text_of("#define TABLE_LAYOUT %s\n#define TABLE_USAGE %s\n%s", layout,
+                                 usage, runtime_source);
+    free(layout);
+    free(usage);
+    return source;
+}
+
+void compile_kernel(struct compiled *compiled, int capability) {
+    struct phrase instance;
+    char *const source = source_of(compiled, &instance);
     const int target = best_target(capability);
     const bool is_native = target == capability; /* or else the driver finishes the PTX */
     char *const options[] = {
-        text_of("-arch=%s_%d", is_native ? "sm" : "compute", target),
-        text_of("-std=c++17"),
+        text_of("-arch=%s_%d", is_native ? "sm" : "compute", target), text_of("-std=c++17"),
         text_of("-default-device"),
-        layout_option("FROM_LAYOUT", from),
-        usage_option("FROM_USAGE", from, reads),
-        layout_option("TO_LAYOUT", to),
-        usage_option("TO_USAGE", to, usage_of_all(to, USE_WRITE)),
+        text_of("-DCOALESCE_ARCH=%d", COALESCE_ARCH), /* by which the launch is sized */
     };
 
     nvrtcProgram program;
-    require(nvrtcCreateProgram(&program, runtime_source, "runtime.cuh", COUNT_OF(header_texts),
-                               header_texts, header_names));
+    require(nvrtcCreateProgram(&program, source, "runtime.cuh", header_count, header_texts,
+                               header_names));
+    free(source);
     require(nvrtcAddNameExpression(program, instance.text));
     if (nvrtcCompileProgram(program, COUNT_OF(options), (const char *const *)options) !=
         NVRTC_SUCCESS)
@@ -122,7 +112,9 @@ void compile_kernel(struct compiled *compiled, int capability) {
     compiled->symbol = text_of("%s", symbol);
     compiled->image = allocate(size, 1);
     require((is_native ? nvrtcGetCUBIN : nvrtcGetPTX)(program, compiled->image));
-    compiled->kernel.shape = method_geometry(compiled->method, from, &reads, compiled->route);
+    if (!compiled->layout_type)
+        compiled->kernel.shape =
+            method_geometry(compiled->method, compiled->layout, compiled->usage, compiled->route);
     require(nvrtcDestroyProgram(&program));
     for (size_t i = 0; i < COUNT_OF(options); i++)
         free(options[i]);

@@ -3,11 +3,14 @@
 #define COALESCE_TOOLS_ADVISE_COMPILE_H
 
 #include "kernels/records/launch.h"
-#include "kernels/records/tuning.h"
+#include "kernels/records/methods.h"
 
 struct compiled {
-    /* What to compile: an update of `from`, or if `to` is set a copy of every field into that. */
-    const struct layout *from, *to;
+    /* What to compile: the emitted header's converter if `layout_type` is set, or else an update.
+     */
+    const char *layout_type;
+    bool to_structs;
+    const struct layout *layout;
     const struct usage *usage;
     enum method method;
     enum route route;

@@ -8,8 +8,9 @@
 #include "lib/base/text.h"
 #include "lib/model/record_spec.h"
 #include "tools/advise/compile.h"
+#include "tools/advise/layout_type.h"
 
-enum { RECORDS, SOURCE, INDICES, DIGESTS };
+enum { RECORDS, SOURCE, STRUCTS, INDICES, DIGESTS };
 enum { IS_KERNEL, IS_CONVERSION };
 
 struct bench {
@@ -17,8 +18,9 @@ struct bench {
     struct scores scores;
     struct variant *variants;              /* one for each score */
     struct series series[MAX_KERNELS + 1]; /* the kernels, and then the conversion */
-    struct compiled *kernels;              /* for each score, one for each series */
-    struct layout words;                   /* of the indices and the digests */
+    struct compiled *kernels; /* for each score, one for each series; then one back to structs */
+    const struct compiled *back_to_structs;
+    struct layout words; /* of the indices and the digests */
 };
 
 static const struct bench *bench_of(const struct trial *trial) {
@@ -40,25 +42,33 @@ static const struct compiled *kernel_of(const struct trial *trial) {
                            series_number(trial)];
 }
 
-static struct records records_in(const struct trial *trial, int buffer) {
-    const struct compiled *const kernel = kernel_of(trial);
-    const struct layout *const layout = buffer >= INDICES                 ? &bench_of(trial)->words
-                                        : buffer == RECORDS && kernel->to ? kernel->to
-                                                                          : kernel->from;
-    return (struct records){layout, trial->buffers[buffer].memory, trial->n, trial->seed, ON_GPU};
-}
-
 /* The current layout is not converted into itself. */
 static bool is_a_kernel(const struct series *series) {
     return series->setting != IS_CONVERSION;
 }
 
+static const struct layout *layout_in(const struct trial *trial, int buffer) {
+    const struct study *const study = bench_of(trial)->study;
+    return buffer == RECORDS ? kernel_of(trial)->layout
+           : buffer >= INDICES
+               ? &bench_of(trial)->words
+               : &study->candidates.all[buffer == SOURCE ? study->current : 0].layout;
+}
+
+static struct records records_in(const struct trial *trial, int buffer) {
+    return (struct records){layout_in(trial, buffer), trial->buffers[buffer].memory, trial->n,
+                            trial->seed, ON_GPU};
+}
+
+/* A header converts from structs and to them, so from one layout to another takes two passes. */
 static bool uses_buffer(const struct trial *trial, int buffer) {
     const struct compiled *const kernel = kernel_of(trial);
+    const bool converts = !is_a_kernel(trial->series);
     switch (buffer) {
-    case SOURCE: return kernel->to != NULL;
+    case SOURCE: return converts;
+    case STRUCTS: return converts && bench_of(trial)->study->current != 0 && kernel->layout_type;
     case INDICES: return kernel->route != ROUTE_STRAIGHT;
-    case DIGESTS: return !kernel->to && usage_bytes(kernel->from, kernel->usage, USE_WRITE) == 0;
+    case DIGESTS: return !converts && usage_bytes(kernel->layout, kernel->usage, USE_WRITE) == 0;
     default: return true;
     }
 }
@@ -66,16 +76,16 @@ static bool uses_buffer(const struct trial *trial, int buffer) {
 static struct error plan(struct trial *trial) {
     for (int buffer = RECORDS; buffer <= DIGESTS; buffer++)
         if (uses_buffer(trial, buffer))
-            trial->buffers[buffer].bytes = layout_bytes(records_in(trial, buffer).layout, trial->n);
-    const struct compiled *const kernel = kernel_of(trial);
-    if (kernel->to) {
-        const struct usage reads = usage_of_all(kernel->from, USE_READ),
-                           writes = usage_of_all(kernel->to, USE_WRITE);
-        predict_copy(trial, &(struct pass){.layout = kernel->from, .usage = &reads, .n = trial->n},
-                     &(struct pass){.layout = kernel->to, .usage = &writes, .n = trial->n}, false);
-    } else {
-        const struct pass pass = pass_of_kernel(described(trial), kernel->from, trial->n);
+            trial->buffers[buffer].bytes = layout_bytes(layout_in(trial, buffer), trial->n);
+    if (is_a_kernel(trial->series)) {
+        const struct pass pass =
+            pass_of_kernel(described(trial), layout_in(trial, RECORDS), trial->n);
         predict_update(trial, &pass);
+    } else {
+        const struct usage everything = usage_of_all(layout_in(trial, RECORDS), USE_ANY);
+        trial->row.useful_bytes =
+            2 * trial->n * usage_bytes(layout_in(trial, RECORDS), &everything, USE_ANY);
+        trial->row.working_set_bytes = trial->buffers[SOURCE].bytes + trial->buffers[RECORDS].bytes;
     }
     return NO_ERROR;
 }
@@ -96,16 +106,33 @@ static struct error prepare(struct trial *trial) {
     return NO_ERROR;
 }
 
-static struct error run(struct trial *trial) {
+static struct error convert(const struct trial *trial) {
+    const struct bench *const bench = bench_of(trial);
     const struct storage *const buffers = trial->buffers;
-    const struct record_job job = {
-        buffers[uses_buffer(trial, SOURCE) ? SOURCE : RECORDS].memory,
-        buffers[RECORDS].memory,
-        (const unsigned *)buffers[INDICES].memory,
-        trial->n,
-        (unsigned *)buffers[DIGESTS].memory,
-        trial->checking ? 0 : ~0U,
-        is_a_kernel(trial->series) ? described(trial)->usage.multiply_adds : 0};
+    const bool is_to_structs = !kernel_of(trial)->layout_type;
+    unsigned char *const structs = buffers[is_to_structs                 ? RECORDS
+                                           : uses_buffer(trial, STRUCTS) ? STRUCTS
+                                                                         : SOURCE]
+                                       .memory;
+    if (bench->study->current != 0)
+        TRY(launch_conversion(bench->back_to_structs->kernel.function, buffers[SOURCE].memory,
+                              structs, trial->n));
+    return is_to_structs ? NO_ERROR
+                         : launch_conversion(kernel_of(trial)->kernel.function,
+                                             buffers[RECORDS].memory, structs, trial->n);
+}
+
+static struct error run(struct trial *trial) {
+    if (!is_a_kernel(trial->series))
+        return convert(trial);
+    const struct storage *const buffers = trial->buffers;
+    const struct record_job job = {buffers[RECORDS].memory,
+                                   buffers[RECORDS].memory,
+                                   (const unsigned *)buffers[INDICES].memory,
+                                   trial->n,
+                                   (unsigned *)buffers[DIGESTS].memory,
+                                   trial->checking ? 0 : ~0U,
+                                   described(trial)->usage.multiply_adds};
     return launch_records(&kernel_of(trial)->kernel, &job);
 }
 
@@ -117,17 +144,16 @@ static struct error check(struct trial *trial) {
                                                      : NULL);
 }
 
-/* Empty for the conversion of the current layout into itself. */
 static struct compiled kernel_for(const struct study *study, const struct score *score, size_t k) {
     const struct layout *const layout = &study->candidates.all[score->candidate].layout;
+    const bool needs_no_converter = score->candidate == 0 || score->candidate == study->current;
     if (k == study->workload->count)
-        return score->candidate == study->current
-                   ? (struct compiled){0}
-                   : (struct compiled){.from = &study->candidates.all[study->current].layout,
-                                       .to = layout};
+        return (struct compiled){
+            .layout = layout,
+            .layout_type = needs_no_converter ? NULL : layout_type(study->record, layout)};
     const struct kernel *const kernel = &study->workload->kernels[k];
     const enum route route = kernel->order == ORDER_SEQUENTIAL ? ROUTE_STRAIGHT : ROUTE_BOTH;
-    return (struct compiled){.from = layout,
+    return (struct compiled){.layout = layout,
                              .usage = &kernel->usage,
                              .route = route,
                              .method = score->tuned ? tuned_method(layout, &kernel->usage, route)
@@ -139,17 +165,21 @@ static void compile_all(struct bench *bench, const struct device *device) {
     const size_t series_count = study->workload->count + 1,
                  count = bench->scores.count * series_count;
     const int capability = (int)strtol(device->facts.compute_capability + strlen("sm_"), NULL, 10);
-    bench->kernels = allocate(count, sizeof *bench->kernels);
-#pragma omp parallel for schedule(dynamic)
-    for (size_t i = 0; i < count; i++) {
-        bench->kernels[i] =
-            kernel_for(study, &bench->scores.all[i / series_count], i % series_count);
-        if (bench->kernels[i].from)
-            compile_kernel(&bench->kernels[i], capability);
-    }
+    struct compiled *const kernels = bench->kernels = allocate(count + 1, sizeof *kernels);
     for (size_t i = 0; i < count; i++)
-        if (bench->kernels[i].from)
-            load_kernel(&bench->kernels[i]);
+        kernels[i] = kernel_for(study, &bench->scores.all[i / series_count], i % series_count);
+    if (study->current != 0)
+        kernels[count] = (struct compiled){
+            layout_type(study->record, &study->candidates.all[study->current].layout),
+            .to_structs = true};
+    bench->back_to_structs = &kernels[count];
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i <= count; i++)
+        if (kernels[i].usage || kernels[i].layout_type)
+            compile_kernel(&kernels[i], capability);
+    for (size_t i = 0; i <= count; i++)
+        if (kernels[i].image)
+            load_kernel(&kernels[i]);
 }
 
 static struct variant variant_for(const struct bench *bench, const struct score *score) {
@@ -205,7 +235,8 @@ static struct series series_for(const struct study *study, size_t k) {
 struct scores measure_scores(const struct study *study, struct scores chosen,
                              const struct device *device, const struct run_options *options) {
     struct bench bench = {.study = study,
-                          .words = spec_layout((struct record_spec){LAYOUT_SOA, 1, 1, 1})};
+                          .words =
+                              spec_layout((struct record_spec){LAYOUT_SOA, 1, 1, 1, WORD_BYTES})};
     for (size_t i = 0; i < chosen.count; i++)
         APPEND(bench.scores.all, bench.scores.count, chosen.all[i]);
     APPEND(bench.scores.all, bench.scores.count, *score_of(chosen, study->current, false));

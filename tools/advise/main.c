@@ -9,6 +9,7 @@
 #include "tools/advise/answer.h"
 #include "tools/advise/emit.h"
 #include "tools/advise/experiment.h"
+#include "tools/advise/proxies.h"
 #include "tools/advise/traced.h"
 #include "tools/advise/trying.h"
 
@@ -213,5 +214,7 @@ int main(int argc, char **argv) {
         emit_or_die(&emission, &candidates.all[chosen]);
     if (options.emit_path)
         print_emission(stdout, &emission, &candidates.all[chosen]);
+    else if (workload.count > 0)
+        print_cautions(stdout, record, &candidates.all[chosen].layout);
     return finish_output(EXIT_DONE);
 }

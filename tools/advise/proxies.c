@@ -5,13 +5,13 @@
 #include "lib/base/text.h"
 #include "lib/dwarf/scalars.h"
 #include "tools/advise/accessors.h"
-#include "tools/advise/locator.h"
 
 struct writer {
     const struct record *record;
     const struct layout *layout;
     char *code;
     unsigned types; /* that have been named so far */
+    unsigned bindings;
 };
 
 /* A member, as often as the arrays around it repeat it. */
@@ -26,8 +26,17 @@ static unsigned low_of(struct member member) {
     return member.offsets[0];
 }
 
+/* Without its tail padding, which may hold a neighbour. */
+static unsigned data_bytes(const struct part *whole) {
+    unsigned end = 0;
+    if (whole->kind == PART_CLASS || whole->kind == PART_UNION)
+        FOR_PARTS (part, whole)
+            end = holds_data(part) ? at_least(end, part->offset + data_bytes(part)) : end;
+    return end ? at_most(end, whole->size) : whole->size;
+}
+
 static unsigned high_of(struct member member) {
-    return member.offsets[member.count - 1] + member.part->size;
+    return member.offsets[member.count - 1] + data_bytes(member.part);
 }
 
 static struct member inner_member(struct member outer, const struct part *part) {
@@ -106,21 +115,20 @@ static char *access_to(struct writer *writer, struct member member, bool *is_ref
                 *type;
     *is_reference = binds_a_reference(writer, member);
     if (*is_reference) {
-        type = text_of("drop_in::whole<%s>", arguments);
+        type = text_of("v2::whole<%s>", arguments);
     } else if (part->kind == PART_BITS) {
-        type =
-            text_of("drop_in::bit_field<%s, %u, %u>", arguments, part->first_bit, part->bit_count);
+        type = text_of("v2::bit_field<%s, %u, %u>", arguments, part->first_bit, part->bit_count);
     } else if (part->kind == PART_ARRAY && !part->is_vector) {
         const struct member element = inner_member(member, part->parts);
         bool gives_references = false;
         char *const inner = access_to(writer, element, &gives_references);
-        type = text_of(gives_references ? "drop_in::array_proxy<%s, %u>"
-                                        : "drop_in::array_proxy<drop_in::in_pieces<%s>, %u>",
+        type = text_of(gives_references ? "v2::array_proxy<%s, %u>"
+                                        : "v2::array_proxy<v2::in_pieces<%s>, %u>",
                        inner, part->parts->size);
         free(inner);
         free(element.offsets);
     } else if (part->kind < PART_ARRAY) {
-        type = text_of("drop_in::unaligned<%s>", arguments);
+        type = text_of("v2::unaligned<%s>", arguments);
     } else {
         type = write_class(writer, member, phrase("%s_proxy", own.text).text, own.text);
     }
@@ -130,6 +138,9 @@ static char *access_to(struct writer *writer, struct member member, bool *is_ref
 
 struct members_code {
     char *declarations, *initialisers;
+    char *warnings, *warning_initialisers; /* of the proxies, for p->member */
+    char *getters;                         /* for structured bindings */
+    unsigned count;
 };
 
 /* Those of an anonymous struct or union are the class's own. */
@@ -139,6 +150,7 @@ static void add_members(struct writer *writer, struct member whole, unsigned sta
         if (!is_public(part) || whole.part->kind == PART_ARRAY)
             continue;
         const struct member member = inner_member(whole, part);
+        const unsigned own_type = writer->types + 1;
         bool is_reference = false;
         char *const type = *part->name ? access_to(writer, member, &is_reference) : NULL;
         const struct phrase place =
@@ -151,35 +163,15 @@ static void add_members(struct writer *writer, struct member whole, unsigned sta
         } else {
             extend(&code->declarations, "    const %s %s;\n", type, part->name);
             extend(&code->initialisers, ",\n        %s(%s)", part->name, place.text);
+            extend(&code->warnings, "    COALESCE_SHORT_LIVED const %s %s;\n", type, part->name);
+            extend(&code->warning_initialisers, ", %s(%s)", part->name, place.text);
         }
+        if (type)
+            extend(&code->getters, "    COALESCE_BINDING(%u, @p@_member_%u, %s)\n", code->count++,
+                   own_type, part->name);
         free(type);
         free(member.offsets);
     }
-}
-
-static void write_moves(struct writer *writer, struct member member) {
-    const struct record *const record = writer->record;
-    const unsigned low = low_of(member), high = high_of(member), end = low + member.part->size;
-    extend(&writer->code, "    template <class Coalesce_F> COALESCE_BOTH void coalesce_each(const "
-                          "Coalesce_F &coalesce_mover) const {\n");
-    for (const struct scalar *at = record->scalars; at < record->scalars + record->count; at++) {
-        /* A member of a union may have a part of a scalar. */
-        const unsigned size = at->offset >= low && at->offset + at->size <= end ? at->size : 1;
-        for (unsigned byte = at_least(at->offset, low); byte < at_most(at->offset + at->size, end);
-             byte += size)
-            extend(&writer->code,
-                   "        coalesce_mover.template move<%u>(coalesce_spot<%u, %u>(%u), %u);\n",
-                   size, byte, high - (end - byte) + size, byte - low, byte - low);
-    }
-    extend(&writer->code,
-           "    }\n    template <unsigned Coalesce_L, unsigned Coalesce_H> COALESCE_BOTH "
-           "drop_in::spot coalesce_spot(unsigned coalesce_byte) const {\n"
-           "        return drop_in::layout_of<::@p@_struct>::locate<Coalesce_L, "
-           "Coalesce_H>(this->coalesce_offset + coalesce_byte);\n    }\n"
-           "    COALESCE_BOTH void *coalesce_address(unsigned coalesce_byte) const {\n"
-           "        return drop_in::address(this->coalesce_record, coalesce_spot<%u, "
-           "%u>(coalesce_byte));\n    }\n",
-           low, high);
 }
 
 static bool has_member(const struct part *whole, const char *name) {
@@ -189,46 +181,69 @@ static bool has_member(const struct part *whole, const char *name) {
     return false;
 }
 
-/* Writes the stand-in for a class, after those of its members, and returns its type. */
+/* An atomic on a copy is no atomic, so such a method runs in place if it uses one whole member. */
+static void write_method(struct writer *writer, struct member member,
+                         const struct member_function *method) {
+    int anchor = -1;
+    if (method->only_member) {
+        const struct member inner = inner_member(member, method->only_member);
+        anchor = binds_a_reference(writer, inner) ? (int)inner.part->offset : -1;
+        free(inner.offsets);
+    }
+    extend(&writer->code, "    COALESCE_PROXY_METHOD(%s%s, %s, %d)\n",
+           method->is_atomic && anchor < 0 ? "COALESCE_NOT_ATOMIC " : "",
+           method->is_host_only ? "inline" : "COALESCE_HOST_DEVICE", method->name, anchor);
+}
+
+/* What only p[i] itself has. */
+static void write_element(struct writer *writer, const struct members_code *members) {
+    extend(
+        &writer->code,
+        "    COALESCE_ELEMENT(@p@_element, @p@_pointee)\n%s};\n\n"
+        "COALESCE_BEGIN_QUIET\ntemplate <class Coalesce_Q> struct @p@_pointee : "
+        "@p@_element<Coalesce_Q> {\n%s"
+        "    COALESCE_HOST_DEVICE @p@_pointee(v2::place coalesce_where, unsigned coalesce_start)\n"
+        "      : @p@_element<Coalesce_Q>(coalesce_where, coalesce_start)%s {}\n    using "
+        "@p@_element<Coalesce_Q>::operator=;\n};\nCOALESCE_END_QUIET\n",
+        members->getters, members->warnings, members->warning_initialisers);
+    writer->bindings = members->count;
+}
+
+/* Writes the proxy for a class, after those of its members, and returns its type. */
 static char *write_class(struct writer *writer, struct member member, const char *name,
                          const char *type) {
-    struct members_code members = {text_of("%s", ""), text_of("%s", "")};
+    struct members_code members = {text_of("%s", ""), text_of("%s", ""), text_of("%s", ""),
+                                   text_of("%s", ""), text_of("%s", ""), 0};
     add_members(writer, member, low_of(member), &members);
     /* In the name of a base, nvcc would spell an unnamed type in a way that gcc cannot read. */
     extend(&writer->code, "template <class Q> struct %s_value { typedef like<Q, %s> type; };\n",
            name, type);
     char *const value = text_of("typename %s_value<Coalesce_Q>::type", name);
+    char *const base =
+        text_of("v2::class_proxy<%s<Coalesce_Q>, %s, Coalesce_Q, %u, %u, %u>", name, value,
+                low_of(member), low_of(member) + data_bytes(member.part), high_of(member));
     extend(&writer->code,
-           "\ntemplate <class Coalesce_Q> struct %s : stand_in<%s<Coalesce_Q>, %s> {\n    using "
-           "coalesce_self = %s;\n    using coalesce_value = %s;\n%s\n"
-           "    COALESCE_BOTH %s(drop_in::place coalesce_where, unsigned coalesce_start)\n"
-           "      : drop_in::stand_in<%s, coalesce_value>(coalesce_where, coalesce_start)%s {}\n   "
-           " COALESCE_ASSIGNMENTS(%s)\n",
-           name, name, value, name, value, members.declarations, name, name, members.initialisers,
-           name);
+           "\ntemplate <class Coalesce_Q> struct %s : %s {\n    using coalesce_self = %s;\n    "
+           "using coalesce_value = %s;\n%s\n"
+           "    COALESCE_HOST_DEVICE %s(v2::place coalesce_where, unsigned coalesce_start)\n"
+           "      : %s(coalesce_where, coalesce_start)%s {}\n    COALESCE_ASSIGNABLE(%s)\n",
+           name, base, name, value, members.declarations, name, base, members.initialisers, name);
     for (size_t m = 0; m < member.part->method_count; m++)
         if (!has_member(member.part, member.part->methods[m].name))
-            extend(&writer->code, "    COALESCE_METHOD(%s, %s)\n",
-                   member.part->methods[m].is_host_only ? "inline" : "COALESCE_BOTH",
-                   member.part->methods[m].name);
-    write_moves(writer, member);
+            write_method(writer, member, &member.part->methods[m]);
     if (member.part == &writer->record->root)
-        extend(&writer->code,
-               "    static constexpr bool coalesce_is_whole = %s;\n"
-               "    COALESCE_BOTH coalesce::ptr<Coalesce_Q> operator&() const && { return "
-               "coalesce::ptr<Coalesce_Q>(this->coalesce_record); }\n"
-               "    COALESCE_BOTH drop_in::named_address<Coalesce_Q, coalesce_self> operator&() "
-               "const & {\n"
-               "        return drop_in::named_address<Coalesce_Q, coalesce_self>(this);\n    }\n"
-               "    template <class Coalesce_O, class = typename std::enable_if<std::is_same<const "
-               "Coalesce_O, Coalesce_Q>::value && !std::is_const<Coalesce_O>::value>::type>\n"
-               "    COALESCE_BOTH %s(const %s<Coalesce_O> &coalesce_other) : "
-               "%s(coalesce_other.coalesce_record, 0) {}\n",
-               binds_a_reference(writer, member) ? "true" : "false", name, name, name);
-    extend(&writer->code, "};\n");
-    free(value);
-    free(members.declarations);
-    free(members.initialisers);
+        write_element(writer, &members);
+    else
+        extend(&writer->code, "};\n");
+    char *const texts[] = {value,
+                           base,
+                           members.declarations,
+                           members.initialisers,
+                           members.warnings,
+                           members.warning_initialisers,
+                           members.getters};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        free(texts[i]);
     return text_of("%s<Coalesce_Q>", name);
 }
 
@@ -237,10 +252,36 @@ static struct member root_of(const struct record *record) {
     return (struct member){&record->root, "std::declval<::@p@_struct &>()", &start, 1};
 }
 
+/* Whether p[i] can be the struct itself. Its first bytes may be a hole. */
+static bool keeps_struct_whole(const struct record *record, const struct layout *layout) {
+    const struct layout_group group = layout->groups[0];
+    bool is_whole = layout->group_count == 1 && group.tile == 1 && group.stride >= record->size &&
+                    group.stride % record->align == 0;
+    for (unsigned s = 0; s < record->count; s++)
+        is_whole = is_whole && layout->fields[s].offset == record->scalars[s].offset;
+    return is_whole;
+}
+
 char *write_proxies(const struct record *record, const struct layout *layout) {
+    const bool is_whole = keeps_struct_whole(record, layout);
     struct writer writer = {.record = record, .layout = layout};
-    write_locator(&writer.code, record, layout);
+    extend(&writer.code,
+           "namespace coalesce {\nnamespace v2 {\ntypedef @P@_LAYOUT @p@_layout;\n"
+           "template <class Q> struct @p@_element;\ntemplate <class Q> struct @p@_pointee;\n}\n"
+           "namespace drop_in {\ntemplate <> struct layout_of<::@p@_struct> {\n    typedef "
+           "v2::@p@_layout type;\n"
+           "    template <class Q> using element = v2::%s_element<Q>;\n};\n}\n"
+           "COALESCE_DEFINE_POINTER(::@p@_struct)\n",
+           is_whole ? "whole" : "@p@");
+    if (is_whole) {
+        extend(&writer.code,
+               "typedef decltype(v2::check_derivable<::@p@_struct>()) @p@_is_checked;\n}\n");
+        return writer.code;
+    }
+    extend(&writer.code, "namespace v2 {\nCOALESCE_BEGIN_ANY_CALL\n");
     free(write_class(&writer, root_of(record), "@p@_element", "::@p@_struct"));
+    extend(&writer.code, "COALESCE_END_ANY_CALL\n}\n}\nCOALESCE_DEFINE_BINDINGS(@p@_element, %u)\n",
+           writer.bindings);
     return writer.code;
 }
 
@@ -259,6 +300,39 @@ static bool is_whole_or_an_array_of_such(const struct writer *writer, struct mem
 }
 
 bool keeps_members_whole(const struct record *record, const struct layout *layout) {
-    return is_whole_or_an_array_of_such(&(struct writer){.record = record, .layout = layout},
+    return keeps_struct_whole(record, layout) ||
+           is_whole_or_an_array_of_such(&(struct writer){.record = record, .layout = layout},
                                         root_of(record));
+}
+
+double handicap_of(const struct record *record, const struct layout *layout) {
+    return keeps_members_whole(record, layout) ? 1 : 1.1;
+}
+
+void print_cautions(FILE *out, const struct record *record, const struct layout *layout) {
+    if (keeps_struct_whole(record, layout))
+        return;
+    struct writer writer = {.record = record, .layout = layout};
+    char *split = NULL;
+    FOR_PARTS (part, &record->root) {
+        const struct member member = inner_member(root_of(record), part);
+        if (is_public(part) && part->kind >= PART_ARRAY && *part->name &&
+            !binds_a_reference(&writer, member))
+            extend(&split, "%s%s", split ? ", " : "", part->name);
+        free(member.offsets);
+    }
+    fprintf(
+        out,
+        "Build once with --layout aos, and mend the lines that warn. No compiler reports these:\n"
+        "  - const %s &r = p[i] is a snapshot. Write auto &r.\n"
+        "  - sizeof and decltype of p[i]%s are a proxy's.\n",
+        record->name, split ? " and of a split member" : "");
+    if (record->root.method_count > 0)
+        fputs("  - A method runs on a copy: it must not compare `this`, or hand out its address.\n",
+              out);
+    if (split)
+        fprintf(out,
+                "  - A pointer to one part of a split member does not reach the next. Split: %s.\n",
+                split);
+    free(split);
 }

@@ -1,5 +1,4 @@
-/* The C++ part of an emitted header that follows the members: what p[i] is. include/coalesce/core/ has the
- * part that is the same for every struct. */
+/* The C++ part of an emitted header that follows from the members: what p[i] is. */
 #ifndef COALESCE_TOOLS_ADVISE_PROXIES_H
 #define COALESCE_TOOLS_ADVISE_PROXIES_H
 
@@ -10,5 +9,12 @@ char *write_proxies(const struct record *record, const struct layout *layout);
 
 /* Whether p[i] gives a real reference to each public member that is a struct or a number. */
 bool keeps_members_whole(const struct record *record, const struct layout *layout);
+
+/* The factor by which a layout has to be faster than the others: 1.1 if it splits a member. */
+double handicap_of(const struct record *record, const struct layout *layout);
+
+/* Lists the uses of the pointer that would be wrong in this layout, and that no compiler reports.
+ */
+void print_cautions(FILE *out, const struct record *record, const struct layout *layout);
 
 #endif

@@ -12,7 +12,7 @@ enum { FAVOURITES = 10 };
 static double cost_of(struct traffic traffic) {
     const double loaded = (double)traffic.load_sectors, stored = (double)traffic.store_sectors;
     return traffic_cost((double)traffic.dram_bytes, loaded, stored) +
-           (stored + loaded / 3) * SECTOR_BYTES / 50;
+           (traffic_cost(0, loaded, 0) + traffic_cost(0, 0, stored)) / 50;
 }
 
 static int by_cost(const void *left, const void *right) {

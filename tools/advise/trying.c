@@ -7,7 +7,9 @@
 
 #include "lib/analysis/prose/number_format.h"
 #include "lib/base/cleanup.h"
+#include "lib/base/files.h"
 #include "lib/base/grid.h"
+#include "tools/advise/outputs.h"
 #include "tools/advise/proxies.h"
 #include "tools/trace/run.h"
 #include "tools/trace/times.h"
@@ -21,6 +23,7 @@ struct tried {
     size_t runs;
     struct interval time; /* NaN if it was ruled out */
     struct phrase failure;
+    struct phrase difference; /* of its output from the current layout's */
 };
 
 struct trier {
@@ -29,6 +32,7 @@ struct trier {
     const char *command, *library;
     struct tried tried[MOST_TRIED];
     size_t count;
+    struct texts steady_lines; /* that every run of the current layout has printed */
 };
 
 static const struct candidate *candidate_of(const struct trier *trier, const struct tried *tried) {
@@ -42,14 +46,23 @@ static void include(struct trier *trier, size_t candidate) {
     trier->tried[trier->count++] = (struct tried){.candidate = candidate, .time = {NAN, NAN, NAN}};
 }
 
-/* The favourites may all be alike, or all split a member that the program needs whole. */
+/* Whether it is one of those chosen, but for the width of its tiles. */
+static bool has_its_kind(const struct trier *trier, size_t candidate) {
+    for (size_t t = 0; t < trier->count; t++)
+        if (starts_with(candidate_of(trier, &trier->tried[t])->name, "aosoa") &&
+            starts_with(trier->study->candidates.all[candidate].name, "aosoa"))
+            return true;
+    return false;
+}
+
+/* The favourites may all split a member that the program needs whole. */
 static void choose_layouts(struct trier *trier, struct scores ranked) {
     include(trier, trier->study->current);
     for (size_t i = 0; i < ranked.count && trier->count <= FAVOURITES; i++)
-        if (!ranked.all[i].tuned)
+        if (!ranked.all[i].tuned && !has_its_kind(trier, ranked.all[i].candidate))
             include(trier, ranked.all[i].candidate);
     for (size_t i = 0, before = trier->count; i < ranked.count && trier->count == before; i++)
-        if (!ranked.all[i].tuned &&
+        if (!ranked.all[i].tuned && !has_its_kind(trier, ranked.all[i].candidate) &&
             keeps_members_whole(trier->study->record,
                                 &trier->study->candidates.all[ranked.all[i].candidate].layout))
             include(trier, ranked.all[i].candidate);
@@ -63,15 +76,36 @@ static void show_the_end_of(int output) {
         fprintf(stderr, "%s%s\n", start ? "..." : "", text);
 }
 
-static void run_once(const struct trier *trier, struct tried *tried) {
+static void compare_output(struct trier *trier, struct tried *tried, int output) {
+    size_t size = 0;
+    char *const text = read_file(phrase("/proc/self/fd/%d", output).text, SIZE_MAX, &size);
+    const struct texts lines = sorted_lines(text);
+    if (tried == trier->tried && tried->runs == 1) {
+        trier->steady_lines = lines;
+        return;
+    }
+    struct texts copy = {0};
+    add_texts(&copy, trier->steady_lines);
+    const char *const missing =
+        keep_common_lines(tried == trier->tried ? &trier->steady_lines : &copy, lines);
+    if (missing && tried != trier->tried)
+        tried->difference =
+            phrase("\"%.100s\" in place of \"%.100s\"", nearest_line(lines, missing), missing);
+    free(copy.all);
+    free(lines.all);
+    free(text);
+}
+
+static void run_once(struct trier *trier, struct tried *tried) {
     char *const folder = fresh_folder();
     const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC),
-              kept = memfd_create("output", MFD_CLOEXEC);
-    if (nothing < 0 || kept < 0)
+              kept = memfd_create("output", MFD_CLOEXEC),
+              errors = memfd_create("errors", MFD_CLOEXEC);
+    if (nothing < 0 || kept < 0 || errors < 0)
         die(EXIT_FAILED, "cannot open a file for the command's output");
     char *const arguments[] = {"/bin/sh", "-c", (char *)trier->command, NULL};
-    const int status =
-        run_injected(arguments, &(struct injection){trier->library, folder, nothing, kept, true});
+    const int status = run_injected(
+        arguments, &(struct injection){trier->library, folder, nothing, kept, errors, true});
     const struct timed_program program = read_times(folder);
     if (status != 0)
         tried->failure = phrase("the command %s", ending_phrase(status).text);
@@ -80,8 +114,11 @@ static void run_once(const struct trier *trier, struct tried *tried) {
             phrase("%s", program.problem ? program.problem : "the command ran no CUDA kernel");
     else
         tried->ms[tried->runs++] = program.total_ms;
-    if (*tried->failure.text && !interrupted)
-        show_the_end_of(kept);
+    if (!*tried->failure.text)
+        compare_output(trier, tried, kept);
+    else if (!interrupted)
+        show_the_end_of(kept), show_the_end_of(errors);
+    close(errors);
     close(nothing);
     close(kept);
     free(program.kernels);
@@ -110,10 +147,12 @@ static void try_layout(struct trier *trier, struct tried *tried) {
                time_phrase(tried->ms[tried->runs - 1]).text);
         time = median_of(tried->ms, tried->runs);
     }
-    if (*tried->failure.text && !interrupted)
-        notice("%s: %s", which.text, tried->failure.text);
-    else
+    if (interrupted && tried->runs > 0)
+        tried->failure = (struct phrase){""};
+    if (!*tried->failure.text)
         tried->time = time;
+    else if (!interrupted)
+        notice("%s: %s", which.text, tried->failure.text);
 }
 
 static void leave_as(struct trier *trier, const struct tried *tried) {
@@ -131,18 +170,34 @@ static void print_table_of_runs(FILE *out, const struct trier *trier) {
     end_heading(&grid);
     for (const struct tried *at = trier->tried; at < trier->tried + trier->count; at++) {
         const bool is_current = at == trier->tried, failed = *at->failure.text;
+        if (interrupted && at->runs == 0)
+            continue;
         GRID_CELL(&grid, "%s%s", candidate_of(trier, at)->name, is_current ? " (current)" : "");
         GRID_CELL(&grid, "%s", failed ? "ruled out" : time_phrase(at->time.value).text);
         GRID_CELL(&grid, "%zu", at->runs);
-        GRID_CELL(&grid, "%s",
+        GRID_CELL(&grid, "%s%s",
                   failed       ? at->failure.text
                   : is_current ? ""
-                               : verdict_phrase(speedup_of(at->time, trier->tried->time)).text);
+                               : verdict_phrase(speedup_of(at->time, trier->tried->time)).text,
+                  *at->difference.text ? ", BUT ITS OUTPUT DIFFERS" : "");
     }
     fputs("These are the times of your own program's kernels, added up.\n", out);
     print_table(out, &grid, AS_TEXT);
+    for (const struct tried *at = trier->tried; at < trier->tried + trier->count; at++)
+        if (*at->difference.text)
+            fprintf(out, "%s printed %s.\n", candidate_of(trier, at)->name, at->difference.text);
+    if (trier->steady_lines.count == 0)
+        fputs("No line of its output is the same in every run, so its results were not compared.\n",
+              out);
     fputc('\n', out);
     free_grid(&grid);
+}
+
+/* The lower the better. A layout whose output differs comes after all others. */
+static double rank_of(const struct trier *trier, const struct tried *tried) {
+    return tried->time.value *
+               handicap_of(trier->study->record, &candidate_of(trier, tried)->layout) +
+           (*tried->difference.text ? 2 * trier->tried->time.value : 0);
 }
 
 static const struct tried *recommend(FILE *out, const struct trier *trier) {
@@ -151,8 +206,9 @@ static const struct tried *recommend(FILE *out, const struct trier *trier) {
     size_t timed = 0;
     for (const struct tried *at = current + 1; at < trier->tried + trier->count; at++) {
         const struct interval speedup = speedup_of(at->time, current->time);
-        best =
-            verdict_of(speedup) == VERDICT_FASTER && at->time.value < best->time.value ? at : best;
+        if (verdict_of(speedup) == VERDICT_FASTER &&
+            (best == current || rank_of(trier, at) < rank_of(trier, best)))
+            best = at;
         all_alike = all_alike && !(lead_of(speedup) > 1.001);
         timed += !*at->failure.text;
     }
@@ -161,6 +217,8 @@ static const struct tried *recommend(FILE *out, const struct trier *trier) {
                 candidate_of(trier, best)->name,
                 verdict_phrase(speedup_of(best->time, current->time)).text);
         describe_layout(out, "  ", trier->study->record, &candidate_of(trier, best)->layout);
+        if (*best->difference.text)
+            fputs("But first find out why its output differs: it may be wrong.\n", out);
     } else {
         fprintf(out, "Recommendation: keep your struct as it is (%s). %s\n",
                 candidate_of(trier, current)->name,
@@ -186,6 +244,8 @@ size_t try_layouts(FILE *out, const struct study *study, struct scores ranked,
                              "run the command yourself");
     }
     if (interrupted) {
+        if (current->runs > 0)
+            print_table_of_runs(out, &trier);
         leave_as(&trier, current);
         die(EXIT_INTERRUPTED, "interrupted; %s is left as %s, so build your program again",
             emission->path, candidate_of(&trier, current)->name);

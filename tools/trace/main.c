@@ -93,7 +93,7 @@ static const struct record *read_named(const struct options *options) {
 static bool trace_accesses(const struct options *options, struct injection injection,
                            int first_status) {
     notice("running it again, unseen, to trace its accesses");
-    injection.output = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    injection.output = injection.errors = open("/dev/null", O_WRONLY | O_CLOEXEC);
     const int status = run_injected(options->program, &injection);
     char *const path = text_of("%s/problem", injection.folder);
     const struct phrase problem = line_after(path, "");
@@ -124,7 +124,7 @@ int main(int argc, char **argv) {
 
     defer_interrupts(&interrupted);
     const int status = run_injected(
-        options.program, &(struct injection){times_library, folder, input.first, -1, false});
+        options.program, &(struct injection){times_library, folder, input.first, -1, -1, false});
     const struct timed_program program = read_times(folder);
     if (status != 0 && !interrupted)
         notice("%s %s", *options.program, ending_phrase(status).text);
@@ -139,10 +139,10 @@ int main(int argc, char **argv) {
     if (wanted == 0 && options.filter)
         notice("--filter matches no kernel that can be traced");
     if (wanted > 0 && !interrupted)
-        is_whole = trace_accesses(
-                       &options,
-                       (struct injection){accesses_library, folder, input_again(&input), -1, false},
-                       status) &&
+        is_whole = trace_accesses(&options,
+                                  (struct injection){accesses_library, folder, input_again(&input),
+                                                     -1, -1, false},
+                                  status) &&
                    is_whole;
 
     const struct trace trace = gather_trace(folder, &program, named);

@@ -42,7 +42,7 @@ static pid_t start(char *const arguments[], const struct injection *injection) {
          posix_spawn_file_actions_adddup2(&actions, injection->input, STDIN_FILENO)) ||
         (injection->output >= 0 &&
          (posix_spawn_file_actions_adddup2(&actions, injection->output, STDOUT_FILENO) ||
-          posix_spawn_file_actions_adddup2(&actions, injection->output, STDERR_FILENO))) ||
+          posix_spawn_file_actions_adddup2(&actions, injection->errors, STDERR_FILENO))) ||
         sigemptyset(&ignored_here) || sigaddset(&ignored_here, SIGXFSZ) ||
         posix_spawnattr_setsigdefault(&attributes, &ignored_here) ||
         posix_spawnattr_setflags(&attributes,

@@ -10,10 +10,10 @@
 extern volatile sig_atomic_t interrupted;
 
 struct injection {
-    const char *library; /* from find_library */
-    const char *folder;  /* for what it writes */
-    int input, output;   /* the program's standard input; its output and errors. -1 for our own. */
-    bool in_own_group;   /* so that an interrupt can be sent to all that it has started */
+    const char *library;       /* from find_library */
+    const char *folder;        /* for what it writes */
+    int input, output, errors; /* the program's three streams; -1 for our own */
+    bool in_own_group;         /* so that an interrupt can be sent to all that it has started */
 };
 
 /* Its absolute path, beside this program or where `make install` puts it.

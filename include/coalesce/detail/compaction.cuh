@@ -7,8 +7,7 @@
 
 #include "coalesce/detail/launch.cuh"
 
-COALESCE_BEGIN_HIDDEN
-namespace coalesce::detail {
+COALESCE_BEGIN(coalesce::detail)
 
 // A count under two flags, in one word so that it needs no fence. Zero before the launch.
 using progress = unsigned long long;
@@ -89,5 +88,20 @@ COALESCE_DEVICE selection select(unsigned count, Keep keep, progress *blocks, si
     return {first, kept, slots};
 }
 
-} // namespace coalesce::detail
-COALESCE_END_HIDDEN
+// The storage and the checks of a copy_if, around launch(blocks).
+template <class Launch>
+cudaError_t filter(void *temp, size_t &bytes, range in, range out, size_t *count, size_t n,
+                   unsigned records_per_block, cudaStream_t stream, Launch launch) {
+    const size_t block_count = (n + records_per_block - 1) / records_per_block;
+    carver storage(temp);
+    progress *const blocks = storage.take<progress>(block_count);
+    COALESCE_TRY(storage.settle(bytes, n, in, out, range_of(count, 1)));
+    if (!temp)
+        return cudaSuccess;
+    if (n == 0)
+        return count ? cudaMemsetAsync(count, 0, sizeof *count, stream) : cudaErrorInvalidValue;
+    COALESCE_TRY(cudaMemsetAsync(blocks, 0, block_count * sizeof *blocks, stream));
+    return launch(blocks);
+}
+
+COALESCE_END

@@ -4,8 +4,7 @@
 
 #include "coalesce/tile.cuh"
 
-COALESCE_BEGIN_HIDDEN
-namespace coalesce::detail {
+COALESCE_BEGIN(coalesce::detail)
 
 // A larger record is a long burst by itself.
 template <class T>
@@ -96,5 +95,4 @@ __global__ void index_kernel(size_t n, F f) {
         f(i);
 }
 
-} // namespace coalesce::detail
-COALESCE_END_HIDDEN
+COALESCE_END

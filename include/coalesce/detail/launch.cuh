@@ -18,8 +18,7 @@
             return status;                                                                         \
     } while (false)
 
-COALESCE_BEGIN_HIDDEN
-namespace coalesce::detail {
+COALESCE_BEGIN(coalesce::detail)
 
 struct range {
     size_t start, bytes;
@@ -101,8 +100,8 @@ inline cudaError_t launch_function(const void *kernel, const geometry &shape, si
                                    cudaStream_t stream, void **arguments) {
     constexpr int unasked_bytes = 47 << 10;
     const size_t blocks = (n + shape.records - 1) / shape.records;
-    if (blocks > INT_MAX)
-        return cudaErrorInvalidValue;
+    if (blocks == 0 || blocks > INT_MAX)
+        return blocks ? cudaErrorInvalidValue : cudaSuccess;
     int shared_bytes;
     COALESCE_TRY(shared_request(shape, &shared_bytes));
     if (shared_bytes > unasked_bytes)
@@ -120,7 +119,8 @@ struct exactly {
 template <class... Parameters>
 cudaError_t launch(void (*kernel)(Parameters...), geometry shape, size_t n, cudaStream_t stream,
                    typename exactly<Parameters>::type... values) {
-    void *arguments[] = {&values...};
+    void *arguments[] = {
+        const_cast<void *>(static_cast<const void *>(__builtin_addressof(values)))...};
     return launch_function(reinterpret_cast<const void *>(kernel), shape, n, stream, arguments);
 }
 
@@ -137,5 +137,4 @@ cudaError_t as_blobs(const T *in, T *out, Body body) {
     return body(reinterpret_cast<const safe *>(in), reinterpret_cast<safe *>(out));
 }
 
-} // namespace coalesce::detail
-COALESCE_END_HIDDEN
+COALESCE_END

@@ -14,8 +14,7 @@ enum class reach {
 
 } // namespace coalesce
 
-COALESCE_BEGIN_HIDDEN
-namespace coalesce::detail {
+COALESCE_BEGIN(coalesce::detail)
 
 enum class mapped { source, target };
 
@@ -75,13 +74,13 @@ __global__ void rows_kernel(const Blob *in, const Index *map, Blob *out, size_t 
         in, [&](size_t i) { return __ldg(map + i); }, out, n);
 }
 
-// A gather wants 24 to 32 bytes in flight per thread. A scatter's stores wait for nothing.
+// A scatter's stores wait for nothing.
 template <mapped Side, class Blob, unsigned Size = sizeof(typename Blob::chunk)>
-constexpr unsigned rows_depth = Side == mapped::target || Blob::count == 1 ? 1
-                                : Size <= 4                                ? 6
-                                                                           : 32 / Size;
+constexpr unsigned rows_depth = Side == mapped::target || Blob::count == 1
+                                    ? 1
+                                    : at_most(at_least(GATHER_BYTES / Size, 1), GATHER_LOADS);
 
-constexpr unsigned nearby_records = 256, widest_nearby_bytes = 128;
+constexpr unsigned nearby_records = 256;
 
 __host__ __device__ constexpr geometry nearby_geometry(unsigned record_bytes) {
     geometry shape = tile_geometry(record_bytes, nearby_records, 1);
@@ -146,7 +145,7 @@ cudaError_t permute(const T *in, const Index *map, T *out, size_t n, reach hint,
     static_assert(std::is_integral_v<Index>, "A map's indices must be integers.");
     return as_blobs(in, out, [&](auto *from, auto *to) {
         using Blob = std::remove_pointer_t<decltype(to)>;
-        if constexpr (sizeof(T) <= widest_nearby_bytes)
+        if constexpr (sizeof(T) <= WIDEST_NEARBY_BYTES)
             if (hint == reach::nearby)
                 return launch(nearby_kernel<Side, Blob, Index>, nearby_geometry(sizeof(T)), n,
                               stream, from, map, to, n);
@@ -154,5 +153,4 @@ cudaError_t permute(const T *in, const Index *map, T *out, size_t n, reach hint,
     });
 }
 
-} // namespace coalesce::detail
-COALESCE_END_HIDDEN
+COALESCE_END

@@ -1,89 +1,114 @@
-/* How large a tile is, and how many an SM holds at a time. This is in what C11 and constexpr C++
- * have in common, so that a program which compiles kernels at run time can size their launches. */
+/* Every constant that was chosen by measuring, by architecture, with our reading of why.
+ * docs/architecture.md says how to tune for a new card. This is in what C11 and constexpr C++ have
+ * in common, so that a program which compiles kernels at run time can size their launches. */
 #ifndef COALESCE_DETAIL_TUNING_H
 #define COALESCE_DETAIL_TUNING_H
 
-#ifdef __CUDACC__
-#define COALESCE_RULE __host__ __device__ constexpr
+#include "coalesce/core/hardware.h"
+
+/* A file is tuned for the oldest architecture that it is compiled for, unless this is defined. */
+#ifndef COALESCE_ARCH
+#define COALESCE_FIRST(first, ...) first
+#define COALESCE_FIRST_OF(...) COALESCE_FIRST(__VA_ARGS__, 0)
+#ifdef __CUDA_ARCH_LIST__
+#define COALESCE_ARCH COALESCE_FIRST_OF(__CUDA_ARCH_LIST__)
 #else
-#define COALESCE_RULE static inline
+#define COALESCE_ARCH 900
 #endif
+#endif
+
+/* Each column has a namespace, so that files tuned for different ones can be linked together. */
+#if COALESCE_ARCH >= 1200
+#define COALESCE_COLUMN(sm_75, sm_80, sm_90, sm_100, sm_120) (sm_120)
+#define COALESCE_TUNED for_sm_120
+#elif COALESCE_ARCH >= 1000
+#define COALESCE_COLUMN(sm_75, sm_80, sm_90, sm_100, sm_120) (sm_100)
+#define COALESCE_TUNED for_sm_100
+#elif COALESCE_ARCH >= 900
+#define COALESCE_COLUMN(sm_75, sm_80, sm_90, sm_100, sm_120) (sm_90)
+#define COALESCE_TUNED for_sm_90
+#elif COALESCE_ARCH >= 800
+#define COALESCE_COLUMN(sm_75, sm_80, sm_90, sm_100, sm_120) (sm_80)
+#define COALESCE_TUNED for_sm_80
+#else
+#define COALESCE_COLUMN(sm_75, sm_80, sm_90, sm_100, sm_120) (sm_75)
+#define COALESCE_TUNED for_sm_75
+#endif
+
+/* A 0 has not been measured, and takes the value of sm_90. */
+#define COALESCE_ROW(name, sm_75, sm_80, sm_90, sm_100, sm_120)                                    \
+    name = COALESCE_COLUMN(sm_75, sm_80, sm_90, sm_100, sm_120) +                                  \
+           (COALESCE_COLUMN(sm_75, sm_80, sm_90, sm_100, sm_120) == 0) * (sm_90)
 
 #ifdef __cplusplus
 namespace coalesce::detail {
+using namespace v2;
 #endif
 
-enum {
-    WARP_LANES = 32,
-    SECTOR_BYTES = 32,
-    VECTOR_BYTES = 16, /* the widest load or store of one thread */
-    LINE_BYTES = 128,
-    BLOCK_THREADS = 256,
-};
-
-struct geometry {
-    unsigned threads;
-    unsigned records; /* per block */
-    unsigned shared_bytes;
-    unsigned resident; /* the most blocks on an SM at a time; 0 for no limit */
-};
-
-COALESCE_RULE unsigned at_least(unsigned value, unsigned floor) {
-    return value > floor ? value : floor;
-}
-
-COALESCE_RULE unsigned at_most(unsigned value, unsigned limit) {
-    return value < limit ? value : limit;
-}
-
-/* The widest access that stays aligned at every multiple of `bytes`. */
-COALESCE_RULE unsigned widest_access(unsigned bytes) {
-    const unsigned bits = bytes | VECTOR_BYTES;
-    return bits & (0U - bits);
-}
-
-/* An SM keeps DRAM busy with about this many bytes in flight. More resident blocks only scatter the
- * accesses over more DRAM pages. Each further span makes a block live longer, and so needs more. */
-enum { IN_FLIGHT_BYTES = 52 << 10, IN_FLIGHT_PER_SPAN = 3 << 10, MOST_IN_FLIGHT = 128 << 10 };
-
-COALESCE_RULE unsigned resident_blocks(unsigned block_bytes, unsigned spans) {
-    const unsigned in_flight =
-        at_most(IN_FLIGHT_BYTES + IN_FLIGHT_PER_SPAN * (spans - 1), MOST_IN_FLIGHT);
-    return at_least((in_flight + block_bytes / 2) / block_bytes, 2);
-}
-
-/* Tiles of 4 KiB are best. Smaller blocks retire faster than an SM can start new ones, and from
- * 8 KiB on an H200 loses 4%. A tile is `spans` contiguous pieces of global memory. */
-COALESCE_RULE struct geometry tile_geometry(unsigned record_bytes, unsigned fewest_records,
-                                            unsigned spans) {
-    const unsigned best_tile_bytes = 4096;
-    unsigned records = fewest_records;
-    while (records * record_bytes < best_tile_bytes)
-        records *= 2;
-    const unsigned bytes = records * record_bytes;
-    const struct geometry geometry = {at_most(records, bytes > best_tile_bytes ? 256 : 128),
-                                      records, bytes, resident_blocks(bytes, spans)};
-    return geometry;
-}
-
-/* Two tiles of this size fit the shared memory that a block has on every GPU. */
-enum { LARGEST_TILE_BYTES = 23 << 10 };
-
-/* For an array of structs. Sixteen records are whole vectors, so every tile starts alike. The extra
- * line lets a tile lie at the same place in a line as it does in global memory. */
-COALESCE_RULE struct geometry struct_geometry(unsigned record_bytes) {
-    const unsigned fewest = at_most(VECTOR_BYTES, at_least(LARGEST_TILE_BYTES / record_bytes, 1));
-    struct geometry geometry = tile_geometry(record_bytes, fewest, 1);
-    geometry.shared_bytes += LINE_BYTES;
-    return geometry;
-}
-
-/* Structs that start on a sector are moved in whole sectors, which L2 then need not merge. */
-COALESCE_RULE unsigned granule_of(unsigned record_bytes) {
-    return record_bytes % SECTOR_BYTES ? widest_access(record_bytes) : (unsigned)SECTOR_BYTES;
-}
+enum { BLOCK_THREADS = 256 }; /* of a kernel with one thread per record; no constant to tune */
 
 #ifdef __cplusplus
+inline namespace COALESCE_TUNED {
+#endif
+
+/* clang-format off */
+enum {
+    /*                              sm_75, 80,       90, 100, 120 */
+    /* An SM keeps DRAM busy with about this many bytes in flight. More resident blocks only scatter
+     * the accesses over more DRAM pages. Each further span makes a block live longer. */
+    COALESCE_ROW(IN_FLIGHT_BYTES,       0, 0,  52 << 10, 0, 0),
+    COALESCE_ROW(IN_FLIGHT_PER_SPAN,    0, 0,   3 << 10, 0, 0),
+    COALESCE_ROW(MOST_IN_FLIGHT,        0, 0, 128 << 10, 0, 0),
+    /* Smaller tiles retire faster than an SM starts new blocks, and from 8 KiB an H200 loses 4%. */
+    COALESCE_ROW(BEST_TILE_BYTES,       0, 0,   4 << 10, 0, 0),
+    /* It takes this many warps on an SM to hide what the functor of tabulate loads. */
+    COALESCE_ROW(TABULATE_WARPS,        0, 0,        14, 0, 0),
+    /* for_each_member: small blocks let the limit on bytes in flight be met closely, and a wider
+     * member fills too many registers on its way through shared memory. */
+    COALESCE_ROW(MEMBER_THREADS,        0, 0,       128, 0, 0),
+    COALESCE_ROW(WIDEST_STAGED_MEMBER,  0, 0,       256, 0, 0),
+    /* A gather needs this in flight per thread to hide the map's latency, in at most so many loads. */
+    COALESCE_ROW(GATHER_BYTES,          0, 0,        32, 0, 0),
+    COALESCE_ROW(GATHER_LOADS,          0, 0,         6, 0, 0),
+    /* From this width on a struct is whole sectors enough that shuffling a tile gains nothing. */
+    COALESCE_ROW(WIDEST_NEARBY_BYTES,   0, 0,       128, 0, 0),
+    /* scatter: L2 keeps an output of this size until its sectors are whole, and one window of a
+     * larger one. So many items per thread make a block's run in each window a sector or more. */
+    COALESCE_ROW(CACHED_OUTPUT_BYTES,   0, 0,  16 << 20, 0, 0),
+    COALESCE_ROW(WINDOW_BYTES,          0, 0,   2 << 20, 0, 0),
+    COALESCE_ROW(GROUPED_PER_THREAD,    0, 0,        12, 0, 0),
+    /* copy_if: tiles are large, as each has to hear from those before it. A wider record is not
+     * staged, so that most of a rejected one is never read. */
+    COALESCE_ROW(FILTER_TILE_BYTES,     0, 0,  34 << 10, 0, 0),
+    COALESCE_ROW(WIDEST_STAGED_FILTER,  0, 0,       160, 0, 0),
+
+    /* The rest is for the suite's kernels on other layouts. */
+    /* A wider record does not fit a thread's registers. */
+    COALESCE_ROW(WIDEST_STREAMED_BYTES, 0, 0,       256, 0, 0),
+    /* A column's span needs this many records to be a burst for DRAM; twice that among many. */
+    COALESCE_ROW(SPAN_RECORDS,          0, 0,        64, 0, 0),
+    COALESCE_ROW(MANY_SPANS,            0, 0,        16, 0, 0),
+    /* Lanes that share structs: the block, and the row from which shared memory allows only a warp. */
+    COALESCE_ROW(SHARING_THREADS,       0, 0,       128, 0, 0),
+    COALESCE_ROW(WIDE_ROW_BYTES,        0, 0,       384, 0, 0),
+    /* Loads in flight per thread that hide the latency of one column's gather, and of its filter. */
+    COALESCE_ROW(COLUMN_GATHER_DEPTH,   0, 0,         4, 0, 0),
+    COALESCE_ROW(COLUMN_FILTER_STEPS,   0, 0,         4, 0, 0),
+    /* stencil: cells per block that make each stored span a burst, and the blocks per SM that keep
+     * tiles on few DRAM pages. A patch of structs has long rows, and reuses each of many planes. */
+    COALESCE_ROW(STENCIL_COLUMN_CELLS,  0, 0,       512, 0, 0),
+    COALESCE_ROW(STENCIL_TILE_CELLS,    0, 0,       256, 0, 0),
+    COALESCE_ROW(STENCIL_TILE_BLOCKS,   0, 0,         4, 0, 0),
+    COALESCE_ROW(STENCIL_PATCH_WIDTH,   0, 0,       256, 0, 0),
+    COALESCE_ROW(STENCIL_PLANES,        0, 0,        16, 0, 0),
+    /* neighbours: a block of this size pays for loading its window. */
+    COALESCE_ROW(NEIGHBOUR_THREADS,     0, 0,       512, 0, 0),
+    COALESCE_ROW(NEIGHBOUR_PARTICLES,   0, 0,      1024, 0, 0),
+};
+/* clang-format on */
+
+#ifdef __cplusplus
+} // namespace COALESCE_TUNED
 } // namespace coalesce::detail
 #endif
 

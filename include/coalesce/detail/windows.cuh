@@ -8,11 +8,10 @@
 
 #include "coalesce/detail/launch.cuh"
 
-COALESCE_BEGIN_HIDDEN
-namespace coalesce::detail {
+COALESCE_BEGIN(coalesce::detail)
 
-constexpr unsigned most_windows = BLOCK_THREADS, window_bytes = 2 << 20;
-constexpr unsigned grouped_per_thread = 12, grouped_per_block = BLOCK_THREADS * grouped_per_thread;
+constexpr unsigned most_windows = BLOCK_THREADS;
+constexpr unsigned grouped_per_block = BLOCK_THREADS * GROUPED_PER_THREAD;
 
 template <class Value>
 struct grouped {
@@ -24,7 +23,7 @@ struct grouped {
     grouped(carver &storage, size_t n)
         : filled(storage.take<unsigned>(most_windows + 1)), targets(storage.take<unsigned>(n)),
           values(storage.take<Value>(n)), shift(0) {
-        while ((sizeof(Value) << shift) < window_bytes || (n - 1) >> shift >= most_windows)
+        while ((sizeof(Value) << shift) < WINDOW_BYTES || (n - 1) >> shift >= most_windows)
             shift++;
     }
 
@@ -57,11 +56,11 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     __shared__ unsigned starts[most_windows], leads[most_windows], targets[grouped_per_block];
     __shared__ Value values[grouped_per_block];
     const share own = block_share(n, grouped_per_block);
-    unsigned target[grouped_per_thread], rank[grouped_per_thread];
-    Value value[grouped_per_thread];
+    unsigned target[GROUPED_PER_THREAD], rank[GROUPED_PER_THREAD];
+    Value value[GROUPED_PER_THREAD];
     const auto for_own = [&](auto body) {
 #pragma unroll
-        for (unsigned step = 0; step < grouped_per_thread; step++)
+        for (unsigned step = 0; step < GROUPED_PER_THREAD; step++)
             if (const unsigned k = step * BLOCK_THREADS + threadIdx.x; k < own.count)
                 body(step, k);
     };
@@ -126,5 +125,4 @@ cudaError_t scatter_by_windows(const grouped<Value> &storage, Source source, con
                   store_directly);
 }
 
-} // namespace coalesce::detail
-COALESCE_END_HIDDEN
+COALESCE_END

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "lib/model/cost.h"
+
 char *chain_reason(const struct comparisons *comparisons, const struct comparison *whole) {
     const struct chain chain = chain_of(comparisons, whole);
     char *text = NULL;
@@ -29,39 +31,33 @@ char *main_cause(const struct comparisons *comparisons, const struct comparison 
                    factor_phrase(lead_of(largest->speedup)).text);
 }
 
-/* A stored sector takes about as long as its bytes from DRAM, and a loaded one a third of that. */
-static const struct traffic_kind {
+static const struct {
     enum column_id column;
-    double cost; /* of one, in DRAM bytes */
     const char *verb, *unit;
-} traffic_kinds[] = {
-    {COLUMN_model_dram_bytes, 1, "moves", "bytes of DRAM"},
-    {COLUMN_model_store_sectors, 32, "stores into", "sectors"},
-    {COLUMN_model_load_sectors, 32.0 / 3, "loads from", "sectors"},
+} traffic_words[] = {
+    [DRAM_BYTES] = {COLUMN_model_dram_bytes, "moves", "bytes of DRAM"},
+    [STORE_SECTORS] = {COLUMN_model_store_sectors, "stores into", "sectors"},
+    [LOAD_SECTORS] = {COLUMN_model_load_sectors, "loads from", "sectors"},
 };
 
-static double per_record(const struct row *row, const struct traffic_kind *kind) {
-    const size_t count = count_of(row, kind->column);
-    return count == NO_COUNT ? NAN : (double)count / (double)row->n;
+static struct amounts per_record(const struct row *row) {
+    struct amounts amounts;
+    for (size_t kind = 0; kind < TRAFFIC_KINDS; kind++) {
+        const size_t count = count_of(row, traffic_words[kind].column);
+        amounts.of[kind] = count == NO_COUNT ? NAN : (double)count / (double)row->n;
+    }
+    return amounts;
 }
 
 char *model_reason(const struct comparison *comparison) {
-    const double clearly = 1.2;
     const struct comparison pair = winner_first(*comparison);
-    const struct traffic_kind *const end = traffic_kinds + COUNT_OF(traffic_kinds), *cause = NULL;
-    double heaviest = 0, of_cause = 0;
-    for (const struct traffic_kind *kind = traffic_kinds; kind < end; kind++) {
-        const double lost = per_record(pair.baseline, kind);
-        heaviest = fmax(heaviest, lost * kind->cost);
-        if (lost > clearly * per_record(pair.row, kind) && lost * kind->cost > of_cause)
-            cause = kind, of_cause = lost * kind->cost;
-    }
-    if (!cause || of_cause < heaviest / 2 || !has_ratio(&pair) ||
-        verdict_of(pair.speedup) == VERDICT_TIE)
+    const struct amounts slower = per_record(pair.baseline), faster = per_record(pair.row);
+    const enum traffic_kind cause = limiting_kind(slower, faster);
+    if (cause == TRAFFIC_KINDS || !has_ratio(&pair) || verdict_of(pair.speedup) == VERDICT_TIE)
         return NULL;
     return text_of("by the model, %s %s %.4g %s for each record, and %s %.4g",
-                   layout_words(pair.baseline).text, cause->verb, per_record(pair.baseline, cause),
-                   cause->unit, layout_words(pair.row).text, per_record(pair.row, cause));
+                   layout_words(pair.baseline).text, traffic_words[cause].verb, slower.of[cause],
+                   traffic_words[cause].unit, layout_words(pair.row).text, faster.of[cause]);
 }
 
 char *allocation_reason(const struct comparison *comparison) {

@@ -1,53 +1,9 @@
-// Two ways for a thread to get its own struct without a slow access.
+// How the lanes of a warp share the loads and stores of their structs.
 #pragma once
 
 #include "coalesce/detail/basics.cuh"
 
 namespace coalesce::detail {
-
-// Struct `i` of an array in shared memory, as chunks in registers. If it is 2, 4 or 8 chunks long,
-// or a multiple, the lanes' chunks of the same number share banks. So lane `i` takes chunk
-// c ^ key(i) at step c, and exchanges registers to put them in order.
-template <unsigned Bytes>
-struct banked_row {
-    static constexpr unsigned size = widest_access(Bytes), count = Bytes / size;
-    static constexpr unsigned ways = count % 8 == 0 ? 8 : widest_access(count);
-    bits<size> chunks[count];
-
-    COALESCE_DEVICE void load(const unsigned char *array, unsigned i) {
-        const bits<size> *const row = reinterpret_cast<const bits<size> *>(array) + i * count;
-#pragma unroll
-        for (unsigned c = 0; c < count; c++)
-            chunks[c] = row[c ^ key(i)];
-        exchange(key(i));
-    }
-
-    // Leaves the chunks out of order.
-    COALESCE_DEVICE void store(unsigned char *array, unsigned i) {
-        bits<size> *const row = reinterpret_cast<bits<size> *>(array) + i * count;
-        exchange(key(i));
-#pragma unroll
-        for (unsigned c = 0; c < count; c++)
-            row[c ^ key(i)] = chunks[c];
-    }
-
-  private:
-    COALESCE_DEVICE static unsigned key(unsigned i) {
-        return i / (8 / ways) % ways;
-    }
-
-    COALESCE_DEVICE void exchange(unsigned key) {
-#pragma unroll
-        for (unsigned bit = 1; bit < ways; bit *= 2)
-#pragma unroll
-            for (unsigned c = 0; c < count; c++)
-                if (!(c & bit)) {
-                    const bits<size> low = chunks[c], high = chunks[c | bit];
-                    chunks[c] = key & bit ? high : low;
-                    chunks[c | bit] = key & bit ? low : high;
-                }
-    }
-};
 
 // `Count` chunks of each of a warp's 32 structs in global memory. Neighbouring lanes take
 // neighbouring chunks of the same struct, so a request touches a few structs and uses each of their

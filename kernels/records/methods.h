@@ -1,12 +1,18 @@
 /* Which kernel suits a layout and its use, and how it is launched. The templates evaluate this at
  * compile time, and the advisor at run time. */
-#ifndef COALESCE_KERNELS_RECORDS_TUNING_H
-#define COALESCE_KERNELS_RECORDS_TUNING_H
+#ifndef COALESCE_KERNELS_RECORDS_METHODS_H
+#define COALESCE_KERNELS_RECORDS_METHODS_H
 
 #include "kernels/records/job.h"
 #include "lib/model/pieces.h"
 
-enum { STREAM_MAX_RECORD_BYTES = 256, MANY_SPANS = 16 };
+#ifdef __cplusplus
+using library::granule_of, library::resident_blocks, library::struct_geometry,
+    library::tile_geometry;
+using library::MANY_SPANS, library::SHARING_THREADS, library::SPAN_RECORDS, library::WIDE_ROW_BYTES,
+    library::WIDEST_STREAMED_BYTES;
+using library::STATIC_SHARED_BYTES;
+#endif
 
 LAYOUT_FN struct geometry plain_geometry(void) {
     const struct geometry geometry = {BLOCK_THREADS, BLOCK_THREADS, 0, 0};
@@ -67,7 +73,8 @@ LAYOUT_FN unsigned spans_of(const struct layout *layout, const struct usage *usa
 LAYOUT_FN unsigned fewest_streamed(const struct layout *layout, const struct usage *usage) {
     const struct byte_map touched = used_bytes(layout, usage, USE_ANY);
     const unsigned spans = spans_of(layout, usage);
-    unsigned records = spans >= MANY_SPANS ? 128 : spans > 1 ? 64 : (unsigned)VECTOR_BYTES;
+    unsigned records =
+        spans > 1 ? SPAN_RECORDS * (spans >= MANY_SPANS ? 2U : 1U) : (unsigned)VECTOR_BYTES;
     for (unsigned g = 0; g < layout->group_count; g++)
         if (group_is_used(&touched, layout->groups[g]))
             records = at_least(records, layout->groups[g].tile);
@@ -105,7 +112,8 @@ LAYOUT_FN struct geometry shared_geometry(const struct layout *layout, const str
         span += group.tile == 1 && used ? group.stride : used;
     }
     row_bytes = (unsigned)round_up(row_bytes, 4);
-    const unsigned threads = row_bytes > 384 ? (unsigned)WARP_LANES : 128;
+    const unsigned threads =
+        row_bytes > WIDE_ROW_BYTES ? (unsigned)WARP_LANES : (unsigned)SHARING_THREADS;
     const unsigned records = threads * (row_bytes || span >= 32 ? 1 : 32 / (span < 4 ? 4 : span));
     const struct geometry geometry = {
         threads, records, threads * row_bytes,
@@ -115,19 +123,17 @@ LAYOUT_FN struct geometry shared_geometry(const struct layout *layout, const str
 
 LAYOUT_FN enum method tuned_method(const struct layout *layout, const struct usage *usage,
                                    enum route route) {
-    const unsigned shared_bytes_of_any_gpu = 48 << 10;
     const struct byte_map touched = used_bytes(layout, usage, USE_ANY);
     const struct byte_map written = used_bytes(layout, usage, USE_WRITE);
     if (route == ROUTE_STRAIGHT && uses_whole_groups(layout, &touched) &&
         uses_whole_groups(layout, &written) &&
-        streamed_bytes(layout, &touched, layout->group_count) <= STREAM_MAX_RECORD_BYTES)
+        streamed_bytes(layout, &touched, layout->group_count) <= WIDEST_STREAMED_BYTES)
         return layout->group_count == 1 && layout->groups[0].tile == 1 ? METHOD_LIBRARY
                                                                        : METHOD_STREAMED;
     /* A single load per record leaves lanes nothing to share. */
     const bool is_one_load = usage_bytes(layout, usage, USE_WRITE) == 0 &&
                              plain_pieces(layout, usage, USE_READ).count == 1;
-    return is_one_load ||
-                   shared_geometry(layout, usage, route).shared_bytes > shared_bytes_of_any_gpu
+    return is_one_load || shared_geometry(layout, usage, route).shared_bytes > STATIC_SHARED_BYTES
                ? METHOD_PLAIN
                : METHOD_SHARED;
 }

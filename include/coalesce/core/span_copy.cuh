@@ -3,11 +3,14 @@
 // `spans` is a function that calls its argument with (destination, source, bytes) for each span;
 // all three are multiples of 16. From Hopper on, one thread hands the spans to the bulk copy
 // engine and no register is involved. Before, a warp moves 512 contiguous bytes at a time.
-#pragma once
+#ifndef COALESCE_V2_SPAN_COPY_CUH
+#define COALESCE_V2_SPAN_COPY_CUH
 
-#include "coalesce/detail/basics.cuh"
+#include "coalesce/core/bytes.cuh"
 
-namespace coalesce::detail {
+#ifdef __CUDACC__
+namespace coalesce {
+namespace v2 {
 
 COALESCE_DEVICE unsigned shared_address(const void *pointer) {
     return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
@@ -94,7 +97,7 @@ COALESCE_DEVICE void copy_span(void *to, const void *from, unsigned bytes) {
         uint4 *const target = static_cast<uint4 *>(to) + i;
         const uint4 *const source = static_cast<const uint4 *>(from) + i;
 #if __CUDA_ARCH__ >= 800
-        if constexpr (IntoShared)
+        if (IntoShared)
             asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(target)),
                          "l"(source)
                          : "memory");
@@ -149,4 +152,8 @@ struct ragged_span {
     }
 };
 
-} // namespace coalesce::detail
+} // namespace v2
+} // namespace coalesce
+#endif
+
+#endif

@@ -1,20 +1,22 @@
 // How a method runs on a value that lies in pieces: on a copy, of which what changes goes back.
-#pragma once
+#ifndef COALESCE_V2_METHODS_CUH
+#define COALESCE_V2_METHODS_CUH
 
+#include <cstring>
 #include <utility>
 
-#include "tools/advise/emitted/places.cuh"
+#include "coalesce/core/members.cuh"
 
 namespace coalesce {
-namespace drop_in {
+namespace v2 {
 
-// A stand-in's `coalesce_each(f)` calls f.move<Size>(spot, offset in the value) for each scalar.
+// A proxy's `coalesce_each(f)` calls f.move<Size>(spot, offset in the value) for each scalar.
 struct reading {
     place record;
     unsigned char *value;
 
     template <unsigned Size>
-    COALESCE_BOTH void move(spot where, unsigned offset) const {
+    COALESCE_HOST_DEVICE void move(spot where, unsigned offset) const {
         alignas(Size) unsigned char scalar[Size];
         copy_bytes<Size>(scalar, address(record, where), where.align >= Size);
         memcpy(value + offset, scalar, Size);
@@ -32,7 +34,7 @@ struct writing {
     const unsigned char *value, *before;
 
     template <unsigned Size>
-    COALESCE_BOTH void move(spot where, unsigned offset) const {
+    COALESCE_HOST_DEVICE void move(spot where, unsigned offset) const {
         typename word_of<Size>::type now = 0, then = 0;
         memcpy(&now, value + offset, Size);
         if (before)
@@ -42,37 +44,41 @@ struct writing {
     }
 };
 
-// A stand-in's value in registers, or itself where it lies in one piece. What changes goes back.
-template <class Self, class Q>
+// A proxy's value in registers. What changes goes back.
+//
+// For a method that uses only the member at `Anchor`, it is that member where it lies.
+template <class Self, class Q, int Anchor = -1>
 class working_copy {
   public:
-    COALESCE_BOTH explicit working_copy(const Self &original) : self(original) {
-        if (!Self::coalesce_is_whole)
+    COALESCE_HOST_DEVICE explicit working_copy(const Self &original) : self(original) {
+        if (!is_in_place)
             self.coalesce_read(bytes);
         if (goes_back)
             memcpy(before, bytes, sizeof bytes);
     }
-    COALESCE_BOTH ~working_copy() {
+    COALESCE_HOST_DEVICE ~working_copy() {
         if (goes_back)
             self.coalesce_write(bytes, before);
     }
 
-    COALESCE_BOTH Q &value() {
+    COALESCE_HOST_DEVICE Q &value() {
         void *const copy = bytes;
-        return *static_cast<Q *>(Self::coalesce_is_whole ? self.coalesce_address(0) : copy);
+        return *static_cast<Q *>(
+            is_in_place ? static_cast<char *>(self.coalesce_address(Anchor)) - Anchor : copy);
     }
 
     // A method's reference into the copy becomes one into the array.
     template <class R>
-    COALESCE_BOTH R &in_the_array(R &result) {
+    COALESCE_HOST_DEVICE R &in_the_array(R &result) {
         const size_t offset = reinterpret_cast<size_t>(&result) - reinterpret_cast<size_t>(bytes);
-        if (Self::coalesce_is_whole || offset >= sizeof(Q))
+        if (is_in_place || offset >= sizeof(Q))
             return result;
         return *static_cast<R *>(self.coalesce_address(static_cast<unsigned>(offset)));
     }
 
   private:
-    static constexpr bool goes_back = !Self::coalesce_is_whole && !std::is_const<Q>::value;
+    static constexpr bool is_in_place = Anchor >= 0,
+                          goes_back = !is_in_place && !std::is_const<Q>::value;
     const Self &self;
     alignas(Q) alignas(8) unsigned char bytes[sizeof(Q)], before[sizeof(Q)];
 };
@@ -89,11 +95,11 @@ struct is_self_contained
 struct catcher {};
 
 template <class R>
-COALESCE_BOTH R &&operator,(R &&result, catcher) {
+COALESCE_HOST_DEVICE R &&operator,(R &&result, catcher) {
     return static_cast<R &&>(result);
 }
 
-// What a method that returns R gives through a stand-in. Any other R does not compile.
+// What a method that returns R gives through a proxy. Any other R does not compile.
 template <class R, class Q, class = void>
 struct outcome {};
 
@@ -104,7 +110,7 @@ struct outcome<
                                                        is_self_contained<R, Q>::value)>::type> {
     using type = R;
     template <class Copy, class Result>
-    static COALESCE_BOTH R of(Copy &, Result &&result) {
+    static COALESCE_HOST_DEVICE R of(Copy &, Result &&result) {
         return static_cast<R>(static_cast<Result &&>(result));
     }
 };
@@ -113,7 +119,7 @@ template <class R, class Q>
 struct outcome<R &, Q, typename std::enable_if<std::is_scalar<R>::value>::type> {
     using type = R &;
     template <class Copy>
-    static COALESCE_BOTH R &of(Copy &copy, R &result) {
+    static COALESCE_HOST_DEVICE R &of(Copy &copy, R &result) {
         return copy.in_the_array(result);
     }
 };
@@ -124,7 +130,7 @@ struct outcome<R &, Q, typename std::enable_if<std::is_class<R>::value>::type> {
     using type = typename std::conditional<std::is_const<R>::value,
                                            typename std::remove_const<R>::type, void>::type;
     template <class Copy>
-    static COALESCE_BOTH type of(Copy &, R &result) {
+    static COALESCE_HOST_DEVICE type of(Copy &, R &result) {
         return static_cast<type>(result);
     }
 };
@@ -136,12 +142,12 @@ struct first_of {
 
 // nvcc would only warn of a call to a host function from the device, and leave the call out.
 #ifdef __NVCC__
-#define COALESCE_CALLS_ANY_METHOD                                                                  \
+#define COALESCE_BEGIN_ANY_CALL                                                                    \
     _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20014") _Pragma("nv_diag_error 20011")
-#define COALESCE_END_OF_METHODS _Pragma("nv_diagnostic pop")
+#define COALESCE_END_ANY_CALL _Pragma("nv_diagnostic pop")
 #else
-#define COALESCE_CALLS_ANY_METHOD
-#define COALESCE_END_OF_METHODS
+#define COALESCE_BEGIN_ANY_CALL
+#define COALESCE_END_ANY_CALL
 #endif
 
 // Device code cannot take a reference to a constexpr variable, so numbers go by value.
@@ -162,29 +168,31 @@ struct unless_writable {
 template <class A>
 struct unless_writable<const A &> : unless_writable<A> {};
 
-#define COALESCE_RESULT(name)                                                                      \
-    decltype(std::declval<typename drop_in::first_of<coalesce_value, Coalesce_A...>::type &>()     \
-                 .name(std::declval<Coalesce_A>()...))
-#define COALESCE_FORWARD(where, name, condition, passing, qualifiers)                              \
-    template <class... Coalesce_A, drop_in::only_if<condition> = 0>                                \
+#define COALESCE_METHOD_RESULT(name)                                                               \
+    decltype(std::declval<typename v2::first_of<coalesce_value, Coalesce_A...>::type &>().name(    \
+        std::declval<Coalesce_A>()...))
+#define COALESCE_METHOD_OVERLOAD(where, name, anchor, condition, passing, qualifiers)              \
+    template <class... Coalesce_A, v2::only_if<condition> = 0>                                     \
     where auto name(Coalesce_A passing... coalesce_arguments) qualifiers->                         \
-        typename drop_in::outcome<COALESCE_RESULT(name), coalesce_value>::type {                   \
-        drop_in::working_copy<coalesce_self, coalesce_value> coalesce_copy(                        \
+        typename v2::outcome<COALESCE_METHOD_RESULT(name), coalesce_value>::type {                 \
+        v2::working_copy<coalesce_self, coalesce_value, anchor> coalesce_copy(                     \
             const_cast<const coalesce_self &>(static_cast<qualifiers coalesce_self &>(*this)));    \
-        typename drop_in::first_of<coalesce_value, Coalesce_A...>::type &coalesce_object =         \
+        typename v2::first_of<coalesce_value, Coalesce_A...>::type &coalesce_object =              \
             coalesce_copy.value();                                                                 \
-        return drop_in::outcome<COALESCE_RESULT(name), coalesce_value>::of(                        \
+        return v2::outcome<COALESCE_METHOD_RESULT(name), coalesce_value>::of(                      \
             coalesce_copy,                                                                         \
             (coalesce_object.name(static_cast<Coalesce_A &&>(coalesce_arguments)...),              \
-             drop_in::catcher{}));                                                                 \
+             v2::catcher{}));                                                                      \
     }
 // Where both would do, `volatile` makes the second the worse match.
-#define COALESCE_METHOD(where, name)                                                               \
-    COALESCE_FORWARD(                                                                              \
-        where, name,                                                                               \
-        !drop_in::are_numbers<typename drop_in::unless_writable<Coalesce_A>::type...>::value, &&,  \
-        const)                                                                                     \
-    COALESCE_FORWARD(where, name, drop_in::are_numbers<Coalesce_A...>::value, , const volatile)
+#define COALESCE_PROXY_METHOD(where, name, anchor)                                                 \
+    COALESCE_METHOD_OVERLOAD(                                                                      \
+        where, name, anchor,                                                                       \
+        !v2::are_numbers<typename v2::unless_writable<Coalesce_A>::type...>::value, &&, const)     \
+    COALESCE_METHOD_OVERLOAD(where, name, anchor, v2::are_numbers<Coalesce_A...>::value, ,         \
+                             const volatile)
 
-} // namespace drop_in
+} // namespace v2
 } // namespace coalesce
+
+#endif

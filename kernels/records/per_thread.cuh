@@ -1,4 +1,5 @@
-// The kernel that a competent user writes: one thread per record, straight from global memory.
+// One thread per record of any layout, straight from global memory: the advisor's plain kernel, and
+// how the tuned ones finish a last, short tile.
 //
 // One warp's request for one field touches 4 sectors of an SoA column or an AoSoA tile, and up to
 // 32 sectors of an array of structs, one for each lane.

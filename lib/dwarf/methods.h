@@ -1,0 +1,12 @@
+/* What debug information does not say of methods, but the preprocessed text does. */
+#ifndef COALESCE_LIB_DWARF_METHODS_H
+#define COALESCE_LIB_DWARF_METHODS_H
+
+#include "lib/dwarf/part.h"
+
+/* Sets where each can run and whether it has an atomic, in the class and in those of its members.
+ * Methods go by their names, so a namesake can cause a needless warning or error, but no wrong
+ * result. */
+void mark_methods(const char *preprocessed, const struct part *whole);
+
+#endif

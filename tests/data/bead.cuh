@@ -1,0 +1,32 @@
+// A struct for the ordinary lines of a port.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#ifdef __CUDACC__
+#define EVERYWHERE __host__ __device__
+#else
+#define EVERYWHERE
+#endif
+
+struct point {
+    float x, y, z;
+};
+
+struct bead {
+    point at;
+    float tint[3];
+    float mass;
+    int id;
+
+    EVERYWHERE bool is(const bead &other) const { return this == &other; }
+    EVERYWHERE bool operator==(const bead &other) const { return id / 4 == other.id / 4; }
+#ifdef __CUDACC__
+    __device__ void weigh_down(float by) {
+        atomicAdd(&mass, by);
+    }
+    __device__ void absorb(float by) {
+        atomicAdd(&mass, by), atomicAdd(&id, 1);
+    }
+#endif
+};
