@@ -139,7 +139,10 @@ class timings {
             row(
                 "sort", "by one field",
                 [&](auto a) { thrust::stable_sort(policy(), a.in->values, a.in->values + n); },
-                ours, true);
+                [&](plain a) {
+                    return coalesce::sort(b.temp, bytes, a.in->values, a.out->values, n);
+                },
+                true);
         else if constexpr (Bytes < 256)
             row(
                 "sort", "by one field",

@@ -17,6 +17,18 @@ test_the_library_agrees_with_thrust() {
     lacks -q SKIPPED said || skip "the rest passed, but not $(grep SKIPPED said)"
 }
 
+test_the_policy_agrees_with_thrust() {
+    "$bin/tests/policy"
+    need_sanitizer
+    compute-sanitizer --error-exitcode 9 "$bin/tests/policy" small
+}
+
+test_the_library_takes_eigens_members() {
+    link_libraries
+    compile_cuda -std=c++17 -arch=native --expt-relaxed-constexpr -w -I"$root/include" -isystem libraries "$root/tests/data/grains.cu" -o grains
+    ./grains
+}
+
 test_the_library_works_from_two_shared_objects() {
     for plugin in first second; do
         compile_cuda -std=c++17 -arch=native -shared -Xcompiler -fPIC -I"$root/include" -DPLUGIN=$plugin "$root/tests/data/plugin.cu" -o $plugin.so
@@ -137,4 +149,5 @@ test_a_trace_has_the_sectors_of_the_model() {
     done
 }
 
-run_tests "$*"
+run_tests "$*" || exit
+[ $# -gt 0 ] || "$bin/tests/policy" starved # alone, as it takes all the memory

@@ -31,6 +31,10 @@ void fill_map(Mirror<Index> &map, size_t n, size_t window, bool strays) {
 
 template <class T>
 void try_in_order(Mirror<T> &in, Mirror<T> &out, size_t n) {
+    for (const auto how : {coalesce::method::staged, coalesce::method::direct}) {
+        run([&] { return coalesce::for_each(in.device, n, Stir{}, how, stream); });
+        thrust::for_each(thrust::seq, in.host, in.host + n, Stir{});
+    }
     run([&] { return coalesce::for_each(in.device, n, Stir{}, stream); });
     run([&] { return coalesce::for_each(in.device, n, StirAt{}, stream); });
     thrust::for_each(thrust::seq, in.host, in.host + n, Stir{});
@@ -57,7 +61,10 @@ void try_in_order(Mirror<T> &in, Mirror<T> &out, size_t n) {
 
     using Other = Record<unsigned short, 3>;
     Mirror<Other> other(n, 2);
-    run([&] { return coalesce::transform(in.device, other.device, n, Convert<Other>{}, stream); });
+    run([&] {
+        return coalesce::transform(in.device, other.device, n, Convert<Other>{},
+                                   coalesce::method::staged, stream);
+    });
     run([&] { return coalesce::transform(other.device, out.device, n, Convert<T>{}, stream); });
     thrust::transform(thrust::seq, in.host, in.host + n, other.host, Convert<Other>{});
     thrust::transform(thrust::seq, other.host, other.host + n, out.host, Convert<T>{});
@@ -179,11 +186,11 @@ void try_repeats(size_t n) {
 }
 
 // Windows of 2^shift, if that is given, make two passes at a size that the sanitizers can follow.
-void try_invert(size_t n, unsigned shift = 0) {
+void try_invert(size_t n, unsigned shift = 0, size_t window = SIZE_MAX / 2) {
     subject = "n = " + std::to_string(n);
     Mirror<int> map(n, 4);
     Mirror<unsigned> inverse(n, 4);
-    fill_map(map, n, n + 1, false);
+    fill_map(map, n, window, false);
     run_with_storage([&](void *temp, size_t &bytes) {
         using namespace coalesce::detail;
         if (!shift)
@@ -194,7 +201,7 @@ void try_invert(size_t n, unsigned shift = 0) {
         two_passes.windows = grouped<unsigned>(storage, n);
         two_passes.windows.shift = shift;
         COALESCE_TRY(storage.settle(bytes, n));
-        return temp ? two_passes(map.device, inverse.device, n, stream) : cudaSuccess;
+        return temp ? two_passes(map.device, inverse.device, n, true, stream) : cudaSuccess;
     });
     for (unsigned i = 0; i < n; i++)
         inverse.host[map.host[i]] = i;
@@ -251,6 +258,76 @@ void try_tile() {
     require(cudaStreamSynchronize(stream));
     thrust::for_each(thrust::seq, records.host, records.host + n, Stir{});
     expect(records.agrees(), "tile");
+}
+
+// The kernel for a functor that seems to write nothing is right for one that does.
+void try_a_wrong_footprint() {
+    using T = Record<unsigned, 26>;
+    constexpr size_t n = 1283;
+    subject = "a functor that writes";
+    Mirror<T> records(n, 4);
+    run([&] {
+        using namespace coalesce::detail;
+        return launch(read_each_kernel<T, Stir>, struct_geometry(sizeof(T)), n, stream,
+                      records.device, n, Stir{});
+    });
+    thrust::for_each(thrust::seq, records.host, records.host + n, Stir{});
+    expect(records.agrees(), "for_each");
+
+    coalesce::detail::footprint all = {}, one = {};
+    require(coalesce::detail::find_footprint<T, Stir>(&all));
+    require(coalesce::detail::find_footprint<T, StirBy>(&one));
+    expect(all.used_parts == 4 && all.written_words == 16 && one.used_parts == 1 &&
+               one.written_words == 1,
+           "the footprint");
+}
+
+struct HalfKey {
+    template <class T>
+    __host__ __device__ __half operator()(const T &record) const {
+        return __float2half(Key{}(record));
+    }
+};
+
+void try_other_keys(size_t n) {
+    using T = Record<unsigned, 3>;
+    subject = "n = " + std::to_string(n);
+    Mirror<T> in(n, 0), out(n, 0);
+    run_with_storage([&](void *temp, size_t &bytes) {
+        return coalesce::sort(temp, bytes, in.device, out.device, n, HalfKey{}, stream);
+    });
+    std::copy(in.host, in.host + n, out.host);
+    std::stable_sort(out.host, out.host + n,
+                     [](const T &a, const T &b) { return Key{}(a) < Key{}(b); });
+    expect(out.agrees(), "sort by a __half");
+    Mirror<int> numbers(n, 4), sorted(n, 0);
+    run_with_storage([&](void *temp, size_t &bytes) {
+        return coalesce::sort(temp, bytes, numbers.device, sorted.device, n, stream);
+    });
+    std::partial_sort_copy(numbers.host, numbers.host + n, sorted.host, sorted.host + n);
+    expect(sorted.agrees(), "sort of bare numbers");
+}
+
+template <class T>
+void try_transposes(unsigned count) {
+    const size_t sides[] = {1, 2, 3, 16, 31, 64, 65, 128, 129, 260, 1000, 5003};
+    for (unsigned round = 0; round < count; round++) {
+        const size_t rows = sides[dice() % 12], columns = sides[dice() % (rows < 1000 ? 12 : 10)],
+                     batches = 1 + dice() % 2 * 2;
+        const size_t area = rows * columns, shift = dice() % 2 * (1 + dice() % 3) * alignof(T);
+        subject = std::to_string(batches) + " x " + std::to_string(rows) + " x " +
+                  std::to_string(columns) + " of " + std::to_string(sizeof(T)) +
+                  " bytes, shifted by " + std::to_string(shift);
+        Mirror<T> in(batches * area, shift), out(batches * area, round % 3 ? 0 : alignof(T));
+        run([&] {
+            return batches > 1
+                       ? coalesce::transpose(in.device, out.device, batches, rows, columns, stream)
+                       : coalesce::transpose(in.device, out.device, rows, columns, stream);
+        });
+        for (size_t i = 0; i < batches * area; i++)
+            out.host[i - i % area + i % columns * rows + i % area / columns] = in.host[i];
+        expect(out.agrees(), "transpose");
+    }
 }
 
 void try_refusals() {
@@ -355,6 +432,16 @@ int main(int argc, char **) try {
     try_tile<Packed>();
     try_tile<Record<unsigned, 16>>();
     try_refusals();
+    try_a_wrong_footprint();
+    try_other_keys(large);
+    const unsigned shapes = small ? 12 : 150;
+    try_transposes<unsigned char>(2 * shapes);
+    try_transposes<short>(shapes);
+    try_transposes<unsigned>(shapes);
+    try_transposes<size_t>(shapes / 3);
+    try_transposes<Record<unsigned char, 3>>(shapes / 3);
+    try_transposes<Record<unsigned, 11>>(shapes / 6);
+    try_transposes<Record<unsigned, 16>>(shapes / 12);
     for (const size_t n : {size_t{0}, size_t{1}, large})
         try_invert(n);
     try_invert(10007, 6);
@@ -363,6 +450,7 @@ int main(int argc, char **) try {
     try_repeats<Record<unsigned, 250>>(17001);
     if (!small) {
         try_invert(4'200'001);
+        try_invert(4'200'001, 0, 100);
         try_larger_output<Record<unsigned, 2>>(4'200'001);
         try_larger_output<Record<unsigned, 3>>(4'200'001);
         try_repeats<Record<unsigned, 2>>(4'200'001);

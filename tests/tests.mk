@@ -1,7 +1,7 @@
 # The test programs. Those that replace a part of the product link without it.
 UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/test_*.c))
 TEST_HELPERS := $(addprefix $(BUILD)/tests/,planted random_struct known_accesses) $(BUILD)/sanitized/coalesce-report
-GPU_TESTS := $(BUILD)/tests/known_accesses $(BUILD)/tests/library $(BUILD)/tests/planted
+GPU_TESTS := $(BUILD)/tests/known_accesses $(BUILD)/tests/library $(BUILD)/tests/policy $(BUILD)/tests/planted
 SUPPORT := $(BUILD)/tests/support.c.o $(BASE)
 without_main = $(filter-out %/main.c.o,$(call objects,$(1)))
 sanitized = $(patsubst $(BUILD)/%,$(BUILD)/sanitized/%,$(1))
@@ -36,9 +36,9 @@ $(BUILD)/tests/plant%.c.o: private C_FLAGS += -fno-strict-aliasing -isystem $(CU
 $(BUILD)/tests/planted: $(call objects,tests/plant*.c) $(VERIFY) $(BASE)
 	$(call link,$(HOST_CXX),$(CUDA_LIBS))
 
-$(BUILD)/tests/library.cu.o: private NVCC_FLAGS += -Xcompiler -O1
+$(BUILD)/tests/library.cu.o $(BUILD)/tests/policy.cu.o: private NVCC_FLAGS += -Xcompiler -O1
 $(BUILD)/tests/known_accesses.cu.o: private NVCC_FLAGS += -g
-$(BUILD)/tests/library $(BUILD)/tests/known_accesses: %: %.cu.o
+$(addprefix $(BUILD)/tests/,library policy known_accesses): %: %.cu.o
 	$(call link,$(HOST_CXX),$(CUDA_LIBS))
 
 $(BUILD)/tests/random_struct: %: %.c.o $(BASE)

@@ -1,9 +1,9 @@
 // Coalesce: algorithms that keep an array of structs and still run at the speed of a copy.
 //
-// They take any trivially copyable struct and pointers to device memory. Each returns a cudaError_t
-// and takes a stream last. None allocates or waits, so each can be captured in a CUDA graph. A null
-// pointer, ranges that overlap or too little temporary storage give cudaErrorInvalidValue, and
-// nothing is written.
+// They take any struct that cudaMemcpy can move, and pointers to device memory. Each returns a
+// cudaError_t and takes a stream last. None allocates or waits, so each can be captured in a CUDA
+// graph. A null pointer, ranges that overlap or too little temporary storage give
+// cudaErrorInvalidValue, and nothing is written.
 #pragma once
 
 #include "coalesce/copy_if.cuh"
@@ -14,3 +14,4 @@
 #include "coalesce/scatter.cuh"
 #include "coalesce/sort.cuh"
 #include "coalesce/tile.cuh"
+#include "coalesce/transpose.cuh"

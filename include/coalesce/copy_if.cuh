@@ -16,8 +16,10 @@ struct filter_shape {
                                        is_staged ? steps *row_bytes + LINE_BYTES : 0, 0};
 };
 
-// A block loads a tile in bulk. A warp then writes contiguous chunks of the records that are kept.
-template <class T, class Blob, class Keep>
+// A block loads a tile in bulk, and asks keep(record, i). A warp then writes contiguous chunks of
+// the records that are kept; with `KeepsRest`, also the others, backwards from the end of `out`. If
+// the tile is staged and the rest is not kept, `out` may be `in`.
+template <bool KeepsRest, class T, class Blob, class Keep>
 __global__ void __launch_bounds__(BLOCK_THREADS)
     filter_kernel(const Blob *in, Blob *out, size_t *count, size_t n, Keep keep, progress *blocks) {
     using shape = filter_shape<T>;
@@ -28,17 +30,39 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
         staged.load_first();
         records = &staged[0];
     }
-    const selection kept = select<shape::steps>(
+    const selection kept = select<shape::steps, KeepsRest>(
         own.count,
-        [&](unsigned k) {
-            return static_cast<bool>(keep(reinterpret_cast<const T *>(records)[k]));
-        },
+        [&](unsigned k) { return keep(reinterpret_cast<const T *>(records)[k], own.first + k); },
         blocks, count);
-    auto *const target = reinterpret_cast<typename Blob::chunk *>(out + kept.first);
+    const auto write = [&](Blob *first, const unsigned short *slots, unsigned written) {
 #pragma unroll 4
-    for (unsigned item = threadIdx.x; item < kept.count * Blob::count; item += BLOCK_THREADS)
-        target[item] = records[kept.slots[item / Blob::count]].chunks[item % Blob::count];
+        for (unsigned item = threadIdx.x; item < written * Blob::count; item += BLOCK_THREADS)
+            reinterpret_cast<typename Blob::chunk *>(first)[item] =
+                records[slots[item / Blob::count]].chunks[item % Blob::count];
+    };
+    write(out + kept.first, kept.slots, kept.count);
+    if (const unsigned rest = own.count - kept.count; KeepsRest)
+        write(out + n - (own.first - kept.first) - rest, kept.slots + kept.count, rest);
 }
+
+template <bool KeepsRest, class T, class Keep>
+cudaError_t launch_filter(const T *in, T *out, size_t *count, size_t n, Keep keep, progress *blocks,
+                          cudaStream_t stream) {
+    return as_blobs(in, out, [&](auto *from, auto *to) {
+        using Blob = std::remove_pointer_t<decltype(to)>;
+        return launch(filter_kernel<KeepsRest, T, Blob, Keep>, filter_shape<T>::value, n, stream,
+                      from, to, count, n, keep, blocks);
+    });
+}
+
+template <class Keep>
+struct by_record {
+    Keep keep;
+    template <class T>
+    __device__ bool operator()(const T &record, size_t) {
+        return static_cast<bool>(keep(record));
+    }
+};
 
 COALESCE_END
 
@@ -53,14 +77,10 @@ template <class T, class Keep>
 cudaError_t copy_if(void *temp, size_t &bytes, const T *in, T *out, size_t *count, size_t n,
                     Keep keep, cudaStream_t stream = nullptr) {
     using namespace detail;
-    constexpr geometry shape = filter_shape<T>::value;
-    return filter(temp, bytes, range_of(in, n), range_of(out, n), count, n, shape.records, stream,
-                  [&](progress *blocks) {
-                      return as_blobs(in, out, [&](auto *from, auto *to) {
-                          using Blob = std::remove_pointer_t<decltype(to)>;
-                          return launch(filter_kernel<T, Blob, Keep>, shape, n, stream, from, to,
-                                        count, n, keep, blocks);
-                      });
+    return filter(temp, bytes, range_of(in, n), range_of(out, n), count, n,
+                  filter_shape<T>::value.records, stream, [&](progress *blocks) {
+                      return launch_filter<false>(in, out, count, n, by_record<Keep>{keep}, blocks,
+                                                  stream);
                   });
 }
 

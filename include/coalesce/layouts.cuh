@@ -138,16 +138,22 @@ COALESCE_END
 COALESCE_BEGIN(coalesce)
 
 template <class Q, class F>
-cudaError_t for_each(const v2::basic_ptr<Q> &records, size_t n, F f,
+cudaError_t for_each(const v2::basic_ptr<Q> &records, size_t n, F f, method how,
                      cudaStream_t stream = nullptr) {
     using namespace detail;
     const auto all = records_at(records);
     if constexpr (all.is_plain()) {
-        return coalesce::for_each(all.raw(), n, f, stream);
+        return coalesce::for_each(all.raw(), n, f, how, stream);
     } else {
         COALESCE_TRY(n ? check_ranges({all.span(n, true)}) : cudaSuccess);
         return for_each_index(n, visit_any<Q, F>{records, f}, stream);
     }
+}
+
+template <class Q, class F>
+cudaError_t for_each(const v2::basic_ptr<Q> &records, size_t n, F f,
+                     cudaStream_t stream = nullptr) {
+    return coalesce::for_each(records, n, f, method::automatic, stream);
 }
 
 // Outside the layout aos, this reads every member, and for_each only those that it uses.
@@ -182,16 +188,21 @@ cudaError_t tabulate(const v2::basic_ptr<T> &out, size_t n, F f, cudaStream_t st
 }
 
 template <class In, class Out, class F, detail::if_any_has_layout<In, Out> = 0>
-cudaError_t transform(In in, Out out, size_t n, F f, cudaStream_t stream = nullptr) {
+cudaError_t transform(In in, Out out, size_t n, F f, method how, cudaStream_t stream = nullptr) {
     using namespace detail;
     const auto from = records_at(in);
     const auto to = records_at(out);
     if constexpr (from.is_plain() && to.is_plain()) {
-        return coalesce::transform(from.raw(), to.raw(), n, f, stream);
+        return coalesce::transform(from.raw(), to.raw(), n, f, how, stream);
     } else {
         COALESCE_TRY(n ? check_ranges({from.span(n, false), to.span(n, true)}) : cudaSuccess);
         return move_any(from, unchanged{}, to, unchanged{}, n, stream, f);
     }
+}
+
+template <class In, class Out, class F, detail::if_any_has_layout<In, Out> = 0>
+cudaError_t transform(In in, Out out, size_t n, F f, cudaStream_t stream = nullptr) {
+    return coalesce::transform(in, out, n, f, method::automatic, stream);
 }
 
 template <class In, class Index, class Out, detail::if_any_has_layout<In, Out> = 0>

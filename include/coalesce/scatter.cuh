@@ -17,25 +17,17 @@ struct item_of {
     __device__ Blob operator()(size_t i) const { return in[i]; }
 };
 
-template <class Blob, class Index>
-struct store_item {
-    const Blob *in;
-    const Index *map;
-    Blob *out;
-    __device__ void operator()(size_t i) const { out[map[i]] = in[i]; }
-};
-
 template <class Index>
 struct store_index {
     const Index *map;
-    unsigned *inverse, *is_irregular;
+    unsigned *inverse, *goes_direct;
     size_t n;
 
     __device__ void operator()(size_t i) const {
         if (const auto target = static_cast<size_t>(map[i]); target < n)
             inverse[target] = static_cast<unsigned>(i);
         else
-            *is_irregular = 1;
+            *goes_direct = NO_PERMUTATION;
     }
 };
 
@@ -48,34 +40,31 @@ struct inverter {
         : in_two_passes(n * sizeof(unsigned) > CACHED_OUTPUT_BYTES),
           windows(storage, in_two_passes ? n : 1) {}
 
+    // Unless it `is_wanted` in any case, there may be no inverse if the windows say goes_direct.
     template <class Index>
-    cudaError_t operator()(const Index *map, unsigned *inverse, size_t n,
+    cudaError_t operator()(const Index *map, unsigned *inverse, size_t n, bool is_wanted,
                            cudaStream_t stream) const {
-        const store_index<Index> store = {map, inverse, windows.is_irregular(), n};
-        return in_two_passes
-                   ? scatter_by_windows(windows, own_index{}, map, inverse, n, store, stream)
-                   : for_each_index(n, store, stream);
+        if (in_two_passes)
+            return scatter_by_windows(windows, own_index{}, map, inverse, is_wanted ? n : 0, n,
+                                      stream);
+        COALESCE_TRY(is_wanted ? cudaSuccess : sample_map(windows, map, n, stream));
+        return for_each_index(n, store_index<Index>{map, inverse, windows.goes_direct(), n},
+                              stream);
     }
 };
 
-// Gathers through the inverse of a permutation, and scatters through any other map. Repeats leave
+// Gathers through the inverse, or else scatters through the map. Repeats leave
 // entries of the inverse unset, so it is kept within the input.
 template <unsigned Depth, class Blob, class Index>
 __global__ void inverted_kernel(const Blob *in, const Index *map, const unsigned *inverse,
-                                const unsigned *is_irregular, Blob *out, size_t n) {
+                                const unsigned *goes_direct, Blob *out, size_t n) {
     const auto last = static_cast<unsigned>(n - 1);
-    if (!__ldg(is_irregular))
+    if (!__ldg(goes_direct))
         return move_block_of_rows<mapped::source, Depth>(
             in, [&](size_t i) { return min(__ldg(inverse + i), last); }, out, n);
     move_block_of_rows<mapped::target, Depth>(
         in, [&](size_t i) { return __ldg(map + i); }, out, n);
 }
-
-// A literal 0 after a count is a stream, so a second count must be the worse match for it.
-struct second_count {
-    size_t value;
-    second_count(size_t count) : value(count) {}
-};
 
 COALESCE_END
 
@@ -92,7 +81,7 @@ cudaError_t invert(void *temp, size_t &bytes, const Index *map, unsigned *invers
     carver storage(temp);
     const inverter run(storage, n);
     COALESCE_TRY(storage.settle(bytes, n, range_of(map, n), range_of(inverse, n)));
-    return temp && n > 0 ? run(map, inverse, n, stream) : cudaSuccess;
+    return temp && n > 0 ? run(map, inverse, n, true, stream) : cudaSuccess;
 }
 
 // out[map[i]] = in[i], where `out` has `out_count` records and the map has no repeats. A first call
@@ -127,24 +116,21 @@ cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T 
             return as_blobs(in, out, [&](auto *from, auto *to) {
                 using Blob = std::remove_pointer_t<decltype(to)>;
                 carver again(temp); // either kind of blob takes the same room
-                return scatter_by_windows(grouped<Blob>(again, n), item_of<Blob>{from}, map, to, n,
-                                          store_item<Blob, Index>{from, map, to}, stream);
+                return scatter_by_windows(grouped<Blob>(again, n), item_of<Blob>{from}, map, to,
+                                          SIZE_MAX, n, stream);
             });
         });
     } else {
         const inverter run(storage, n);
         unsigned *const inverse = storage.take<unsigned>(n);
         return settle_then([&] {
-            unsigned *const is_irregular = run.windows.is_irregular();
-            if (!run.in_two_passes)
-                COALESCE_TRY(cudaMemsetAsync(is_irregular, 0, sizeof *is_irregular, stream));
-            COALESCE_TRY(run(map, inverse, n, stream));
+            COALESCE_TRY(run(map, inverse, n, false, stream));
             return as_blobs(in, out, [&](auto *from, auto *to) {
                 using Blob = std::remove_pointer_t<decltype(to)>;
                 constexpr unsigned depth = rows_depth<mapped::source, Blob>;
                 return launch(inverted_kernel<depth, Blob, Index>,
                               {BLOCK_THREADS, BLOCK_THREADS * depth, 0, 0}, n * Blob::count, stream,
-                              from, map, inverse, is_irregular, to, n);
+                              from, map, inverse, run.windows.goes_direct(), to, n);
             });
         });
     }

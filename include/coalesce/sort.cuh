@@ -93,7 +93,7 @@ COALESCE_BEGIN(coalesce)
 //
 //   coalesce::sort(temp, bytes, particles, sorted, n,
 //                  [] __device__(const particle &p) -> int { return p.cell; });
-template <class T, class KeyOf>
+template <class T, class KeyOf, std::enable_if_t<std::is_class_v<KeyOf>, int> = 0>
 cudaError_t sort(void *temp, size_t &bytes, const T *in, T *out, size_t n, KeyOf key,
                  cudaStream_t stream = nullptr) {
     using namespace detail;
@@ -105,6 +105,26 @@ cudaError_t sort(void *temp, size_t &bytes, const T *in, T *out, size_t n, KeyOf
         return cudaSuccess;
     COALESCE_TRY(sorter.sort(apply_to<T, KeyOf>{in, key}, stream));
     return permute<mapped::source>(in, sorter.order(), out, n, reach::anywhere, stream);
+}
+
+// The same for bare numbers, which need no indices.
+template <class T>
+cudaError_t sort(void *temp, size_t &bytes, const T *in, T *out, size_t n,
+                 cudaStream_t stream = nullptr) {
+    using namespace detail;
+    static_assert(is_radix_key<T>, "Only numbers have an order of their own: give sort a key.");
+    if (n > INT_MAX)
+        return cudaErrorInvalidValue;
+    size_t radix_bytes = 0;
+    const auto radix_sort = [&](void *memory) {
+        return cub::DeviceRadixSort::SortKeys(memory, radix_bytes, in, out, static_cast<int>(n), 0,
+                                              sizeof(T) * CHAR_BIT, stream);
+    };
+    COALESCE_TRY(n ? radix_sort(nullptr) : cudaSuccess);
+    carver storage(temp);
+    void *const memory = storage.take<unsigned char>(radix_bytes);
+    COALESCE_TRY(storage.settle(bytes, n, range_of(in, n), range_of(out, n)));
+    return temp && n ? radix_sort(memory) : cudaSuccess;
 }
 
 COALESCE_END

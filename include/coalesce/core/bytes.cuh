@@ -71,7 +71,7 @@ template <class To, class From>
 COALESCE_DEVICE To same_bytes(const From &from) {
     static_assert(sizeof(To) == sizeof(From), "The sizes differ.");
     alignas(To) alignas(From) unsigned char bytes[sizeof(To)];
-    memcpy(bytes, &from, sizeof(To));
+    memcpy(bytes, static_cast<const void *>(__builtin_addressof(from)), sizeof(To));
     return *reinterpret_cast<const To *>(bytes);
 }
 

@@ -29,8 +29,8 @@ extern __shared__ __align__(128) unsigned char block_memory[];
 
 template <class T>
 __host__ __device__ constexpr bool check_record() {
-    static_assert(__is_trivially_copyable(T),
-                  "Coalesce moves records as bytes, so their type must be trivially copyable.");
+    static_assert(__has_trivial_destructor(T),
+                  "Coalesce moves records as bytes, so their type must be trivially destructible.");
     return true;
 }
 

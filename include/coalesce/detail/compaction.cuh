@@ -37,14 +37,15 @@ COALESCE_DEVICE size_t look_back(volatile progress *blocks, unsigned kept) {
 }
 
 struct selection {
-    size_t first;                // where the block's records go
-    unsigned count;              // how many it keeps
-    const unsigned short *slots; // which, in order
+    size_t first;   // where the block's records go
+    unsigned count; // how many it keeps
+    const unsigned short
+        *slots; // which, in order; with ListsRest, then the others from the last on
 };
 
 // Asks keep(k) about the block's `count` records, up to `Steps` per thread. The last block also
 // writes the total.
-template <unsigned Steps, class Keep>
+template <unsigned Steps, bool ListsRest = false, class Keep>
 COALESCE_DEVICE selection select(unsigned count, Keep keep, progress *blocks, size_t *total) {
     constexpr unsigned warps = BLOCK_THREADS / WARP_LANES;
     __shared__ unsigned short slots[Steps * BLOCK_THREADS];
@@ -80,8 +81,11 @@ COALESCE_DEVICE selection select(unsigned count, Keep keep, progress *blocks, si
     }
 #pragma unroll
     for (unsigned step = 0; step < Steps; step++) {
+        const unsigned kept_before = rank + __popc(votes[step] & ((1U << lane) - 1));
         if (wanted[step])
-            slots[rank + __popc(votes[step] & ((1U << lane) - 1))] = record(step);
+            slots[kept_before] = record(step);
+        else if (ListsRest && record(step) < count)
+            slots[count - 1 - (record(step) - kept_before)] = record(step);
         rank += __popc(votes[step]);
     }
     __syncthreads();

@@ -49,6 +49,24 @@ __global__ void __launch_bounds__(BLOCK_THREADS) for_each_kernel(T *records, siz
     visit_tile<OnCopies>(records, n, f);
 }
 
+// For a functor that seems to write nothing. If it does, its thread stores that record itself.
+template <class T, class F>
+__global__ void __launch_bounds__(BLOCK_THREADS) read_each_kernel(T *records, size_t n, F f) {
+    using plain = blob<sizeof(T), at_most(widest_access(alignof(T)), sizeof(unsigned))>;
+    const auto visit = [&](const T &staged, size_t i) {
+        const plain before = same_bytes<plain>(staged);
+        alignas(T) unsigned char bytes[sizeof(T)];
+        memcpy(bytes, &before, sizeof bytes);
+        call(f, *reinterpret_cast<T *>(bytes), i, 0);
+        const plain after = same_bytes<plain>(bytes);
+#pragma unroll
+        for (unsigned k = 0; k < plain::count; k++)
+            if (after.chunks[k] != before.chunks[k])
+                reinterpret_cast<plain *>(records)[i].chunks[k] = after.chunks[k];
+    };
+    visit_tile<tile<T>::copies_faster>(static_cast<const T *>(records), n, visit);
+}
+
 template <class In, class Out>
 struct transform_shape {
     static constexpr geometry wider = struct_geometry(at_least(sizeof(In), sizeof(Out)));
@@ -88,11 +106,13 @@ __global__ void __launch_bounds__(BLOCK_THREADS) tabulate_kernel(T *out, size_t 
     target.store();
 }
 
-// One thread per index, straight in global memory: a warp touches up to 32 sectors at a time.
-template <class F>
+// `Steps` indices per thread, straight in global memory: a warp touches up to 32 sectors at a time.
+template <unsigned Steps, class F>
 __global__ void index_kernel(size_t n, F f) {
-    if (const size_t i = blockIdx.x * size_t{blockDim.x} + threadIdx.x; i < n)
-        f(i);
+#pragma unroll
+    for (unsigned step = 0; step < Steps; step++)
+        if (const size_t i = (blockIdx.x * size_t{Steps} + step) * blockDim.x + threadIdx.x; i < n)
+            f(i);
 }
 
 COALESCE_END

@@ -44,6 +44,12 @@ inline cudaError_t check_ranges(std::initializer_list<range> ranges) {
     return cudaSuccess;
 }
 
+// A literal 0 after a count is a stream, so a second count must be the worse match for it.
+struct second_count {
+    size_t value;
+    second_count(size_t count) : value(count) {}
+};
+
 // Cuts temporary storage into aligned arrays. Given no memory, it only adds up their sizes.
 class carver {
   public:

@@ -74,11 +74,29 @@ __global__ void rows_kernel(const Blob *in, const Index *map, Blob *out, size_t 
         in, [&](size_t i) { return __ldg(map + i); }, out, n);
 }
 
-// A scatter's stores wait for nothing.
+// A scatter's stores wait for nothing, and a record of one chunk has no others to wait for. Either
+// needs only enough bytes per thread that blocks do not end faster than an SM can start them.
 template <mapped Side, class Blob, unsigned Size = sizeof(typename Blob::chunk)>
 constexpr unsigned rows_depth = Side == mapped::target || Blob::count == 1
-                                    ? 1
+                                    ? (Size <= 4 ? 4 : 1)
                                     : at_most(at_least(GATHER_BYTES / Size, 1), GATHER_LOADS);
+
+// out[i] = in[source(i)]
+template <unsigned Depth, class Blob, class Source>
+__global__ void computed_rows_kernel(const Blob *in, Source source, Blob *out, size_t n) {
+    move_block_of_rows<mapped::source, Depth>(in, source, out, n);
+}
+
+template <class T, class Source>
+cudaError_t gather_computed(const T *in, Source source, T *out, size_t n, cudaStream_t stream) {
+    return as_blobs(in, out, [&](auto *from, auto *to) {
+        using Blob = std::remove_pointer_t<decltype(to)>;
+        constexpr unsigned depth = rows_depth<mapped::source, Blob>;
+        return launch(computed_rows_kernel<depth, Blob, Source>,
+                      {BLOCK_THREADS, BLOCK_THREADS * depth, 0, 0}, n * Blob::count, stream, from,
+                      source, to, n);
+    });
+}
 
 constexpr unsigned nearby_records = 256;
 

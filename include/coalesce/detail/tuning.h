@@ -61,6 +61,10 @@ enum {
     COALESCE_ROW(MOST_IN_FLIGHT,        0, 0, 128 << 10, 0, 0),
     /* Smaller tiles retire faster than an SM starts new blocks, and from 8 KiB an H200 loses 4%. */
     COALESCE_ROW(BEST_TILE_BYTES,       0, 0,   4 << 10, 0, 0),
+    /* Staging a record of up to 16 bytes gains a little, and only on an array of this size. */
+    COALESCE_ROW(NARROW_STAGED_FROM,    0, 0,  16 << 20, 0, 0),
+    /* Without staging, each word that a thread stores takes as long as this many bytes of a copy. */
+    COALESCE_ROW(DIRECT_STORE_BYTES,    0, 0,        50, 0, 0),
     /* It takes this many warps on an SM to hide what the functor of tabulate loads. */
     COALESCE_ROW(TABULATE_WARPS,        0, 0,        14, 0, 0),
     /* for_each_member: small blocks let the limit on bytes in flight be met closely, and a wider
@@ -81,6 +85,12 @@ enum {
      * staged, so that most of a rejected one is never read. */
     COALESCE_ROW(FILTER_TILE_BYTES,     0, 0,  34 << 10, 0, 0),
     COALESCE_ROW(WIDEST_STAGED_FILTER,  0, 0,       160, 0, 0),
+    /* transpose: a tile of this size makes both its sides bursts for DRAM. */
+    COALESCE_ROW(TRANSPOSE_TILE_BYTES,  0, 0,  16 << 10, 0, 0),
+    /* coalesce::par: on fewer bytes than this, launches outweigh what it can save. A record has to be
+     * this wide for a comparison through an index to beat moving it in every pass of a merge. */
+    COALESCE_ROW(POLICY_FROM_BYTES,     0, 0,   1 << 20, 0, 0),
+    COALESCE_ROW(INDEX_SORT_FROM_BYTES, 0, 0,        64, 0, 0),
 
     /* The rest is for the suite's kernels on other layouts. */
     /* A wider record does not fit a thread's registers. */

@@ -4,9 +4,10 @@
 // groups (target, value) by the target's window, and the second stores a window at a time: L2 holds
 // it until its sectors are whole. That relies on a permutation, which fills each window exactly.
 // The first pass notices a map that does not, and the second then stores through the map itself.
+// So it does if a sample shows a map whose neighbouring targets make whole sectors as it is.
 #pragma once
 
-#include "coalesce/detail/launch.cuh"
+#include "coalesce/detail/permute.cuh"
 
 COALESCE_BEGIN(coalesce::detail)
 
@@ -15,7 +16,7 @@ constexpr unsigned grouped_per_block = BLOCK_THREADS * GROUPED_PER_THREAD;
 
 template <class Value>
 struct grouped {
-    unsigned *filled; // of each window, and after them the flag of is_irregular
+    unsigned *filled; // of each window, and after them the flag of goes_direct
     unsigned *targets;
     Value *values;
     unsigned shift; // from a target to its window
@@ -27,9 +28,34 @@ struct grouped {
             shift++;
     }
 
-    // Set if the map has a target of n or more, or too many in one window.
-    __host__ __device__ unsigned *is_irregular() const { return filled + most_windows; }
+    // 0, or why the map has to be followed directly.
+    __host__ __device__ unsigned *goes_direct() const { return filled + most_windows; }
 };
+
+enum : unsigned { NO_PERMUTATION = 1, NEARLY_IN_ORDER };
+
+// One block. Clears the counts, and looks at the map in as many places as it has threads.
+template <class Index>
+__global__ void sample_kernel(const Index *map, size_t n, unsigned *filled) {
+    constexpr unsigned neighbours = 8, near = 1024;
+    const size_t at = n > neighbours ? threadIdx.x * size_t{0x9E3779B1} % (n - neighbours) : 0;
+    unsigned near_ones = 0;
+#pragma unroll
+    for (unsigned k = 1; k <= neighbours; k++)
+        near_ones +=
+            at + k < n &&
+            static_cast<size_t>(map[at + k]) - static_cast<size_t>(map[at]) + near < 2 * near;
+    const int ordered = __syncthreads_count(near_ones > 0);
+    filled[threadIdx.x] = 0;
+    if (threadIdx.x == 0)
+        filled[most_windows] = ordered > BLOCK_THREADS * 7 / 8 ? unsigned{NEARLY_IN_ORDER} : 0;
+}
+
+template <class Value, class Index>
+cudaError_t sample_map(const grouped<Value> &storage, const Index *map, size_t n,
+                       cudaStream_t stream) {
+    return launch(sample_kernel<Index>, one_thread_each, 1, stream, map, n, storage.filled);
+}
 
 // The sum of the earlier threads' counts.
 COALESCE_DEVICE unsigned counts_before(unsigned count) {
@@ -65,6 +91,8 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
                 body(step, k);
     };
 
+    if (__ldg(out.goes_direct()) == NEARLY_IN_ORDER)
+        return;
     bool is_irregular = false;
     starts[threadIdx.x] = 0;
     for_own([&](unsigned step, unsigned k) {
@@ -93,7 +121,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
             earlier_blocks + count > min(size_t{1} << out.shift, n - (window << out.shift));
     leads[window] = (window << out.shift) + earlier_blocks - start;
     if (__syncthreads_or(is_irregular)) {
-        *out.is_irregular() = 1;
+        *out.goes_direct() = NO_PERMUTATION;
         return;
     }
     for_own([&](unsigned, unsigned slot) {
@@ -104,25 +132,44 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
 }
 
 // A warp reads contiguous bytes, and writes 32 places in one window.
-template <class Value, class Direct>
-__global__ void place_kernel(grouped<Value> in, size_t n, Value *out, Direct store_directly) {
-    const size_t i = blockIdx.x * size_t{BLOCK_THREADS} + threadIdx.x;
-    if (i < n && __ldg(in.is_irregular()))
-        store_directly(i);
-    else if (i < n)
-        out[__ldcs(in.targets + i)] = in.values[i];
+template <unsigned Depth, class Value, class Index, class Source>
+__global__ void place_kernel(grouped<Value> in, Source source, const Index *map, size_t n,
+                             Value *out, size_t out_count) {
+    const size_t first = blockIdx.x * size_t{BLOCK_THREADS * Depth};
+    if (!__ldg(in.goes_direct()))
+        move_items<Depth>(
+            n,
+            [&](unsigned item) {
+                return transfer{first + item, __ldcs(in.targets + first + item)};
+            },
+            [&](size_t from) { return in.values[from]; },
+            [&](size_t to, Value value) { out[to] = value; });
+    else if (out_count > 0)
+        move_items<Depth>(
+            n,
+            [&](unsigned item) {
+                return transfer{first + item, static_cast<size_t>(__ldg(map + first + item))};
+            },
+            source,
+            [&](size_t to, Value value) {
+                if (to < out_count)
+                    out[to] = value;
+            });
 }
 
-// out[map[i]] = source(i) for n below 2^32, which is also what store_directly(i) does.
-template <class Value, class Index, class Source, class Direct>
+// out[map[i]] = source(i) for n below 2^32. If it goes direct, it leaves out targets from
+// `out_count` on.
+template <class Value, class Index, class Source>
 cudaError_t scatter_by_windows(const grouped<Value> &storage, Source source, const Index *map,
-                               Value *out, size_t n, Direct store_directly, cudaStream_t stream) {
-    COALESCE_TRY(cudaMemsetAsync(storage.filled, 0, (most_windows + 1) * sizeof(unsigned), stream));
+                               Value *out, size_t out_count, size_t n, cudaStream_t stream) {
+    constexpr unsigned depth = 4;
+    COALESCE_TRY(sample_map(storage, map, n, stream));
     COALESCE_TRY(launch(group_kernel<Value, Index, Source>,
                         {BLOCK_THREADS, grouped_per_block, 0, 0}, n, stream, source, map, n,
                         storage));
-    return launch(place_kernel<Value, Direct>, one_thread_each, n, stream, storage, n, out,
-                  store_directly);
+    return launch(place_kernel<depth, Value, Index, Source>,
+                  {BLOCK_THREADS, BLOCK_THREADS * depth, 0, 0}, n, stream, storage, source, map, n,
+                  out, out_count);
 }
 
 COALESCE_END
