@@ -76,7 +76,8 @@ enum { AOS_PADDED_PLAIN = SIX_VARIANTS, SEVEN_VARIANTS };
 
 /* One value of a setting that is varied. The report makes an axis of workloads called name=number.
  */
-#define STEP(name, value) .workload = name "=" #value, .setting = (value), .is_a_step = true
+#define STEP(name, words, value)                                                                   \
+    .workload = name "=" #value, .varies = (words), .setting = (value), .is_a_step = true
 
 #define IN_ORDER .workload = "sequential"
 #define AT_RANDOM .workload = "random", .order = ORDER_RANDOM

@@ -74,10 +74,12 @@ static const struct variant variants[] = {
     .record_bytes = FILTERED_WORDS * WORD_BYTES, .touched_bytes = FILTERED_WORDS * WORD_BYTES,     \
     .first = 24, .last = 24
 
+#define KEEP(percent) STEP("keep", "records kept (%)", percent)
+
 static const struct series series[] = {
-    {STEP("keep", 5), RECORDS},
-    {STEP("keep", 50), RECORDS, .headline = "keeps half of its 64-byte structs"},
-    {STEP("keep", 95), RECORDS},
+    {KEEP(5), RECORDS},
+    {KEEP(50), RECORDS, .headline = "keeps half of its 64-byte structs"},
+    {KEEP(95), RECORDS},
 };
 
 /* What no layout can avoid: every key, the rest of each kept record, and its copy. */

@@ -47,8 +47,8 @@ static const struct variant variants[] = {
 };
 
 #define FOUR_FLOATS .record_bytes = 16, .touched_bytes = 16, .first = 26, .last = 26
-#define SORTED(cells) STEP("sorted-cells", cells), FOUR_FLOATS
-#define SHUFFLED(cells) STEP("random-cells", cells), FOUR_FLOATS, .order = ORDER_RANDOM
+#define SORTED(cells) STEP("sorted-cells", "cells", cells), FOUR_FLOATS
+#define SHUFFLED(cells) STEP("random-cells", "cells", cells), FOUR_FLOATS, .order = ORDER_RANDOM
 
 static const struct series series[] = {
     {SORTED(65536)},

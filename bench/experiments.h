@@ -22,7 +22,15 @@
     X(sort_wide)                                                                                   \
     X(reduce)                                                                                      \
     X(swap)                                                                                        \
-    X(comparator)
+    X(comparator)                                                                                  \
+    X(matrix)                                                                                      \
+    X(row_sum)                                                                                     \
+    X(transpose)                                                                                   \
+    X(chunk)                                                                                       \
+    X(access)                                                                                      \
+    X(occupancy)                                                                                   \
+    X(pixels)                                                                                      \
+    X(banks)
 
 #define X(name) extern const struct experiment name##_experiment;
 EXPERIMENTS(X)

@@ -28,14 +28,16 @@ static const struct variant variants[] = {
     .record_bytes = COMPUTED_WORDS * WORD_BYTES, .touched_bytes = COMPUTED_WORDS * WORD_BYTES,     \
     .first = 24, .last = 24
 
+#define FMA(count) STEP("fma", "multiply-adds per field", count)
+
 static const struct series series[] = {
-    {STEP("fma", 0), RECORDS},
-    {STEP("fma", 16), RECORDS},
-    {STEP("fma", 64), RECORDS},
-    {STEP("fma", 128), RECORDS},
-    {STEP("fma", 256), RECORDS, .headline = "does 256 multiply-adds per field"},
-    {STEP("fma", 512), RECORDS},
-    {STEP("fma", 1024), RECORDS},
+    {FMA(0), RECORDS},
+    {FMA(16), RECORDS},
+    {FMA(64), RECORDS},
+    {FMA(128), RECORDS},
+    {FMA(256), RECORDS, .headline = "does 256 multiply-adds per field"},
+    {FMA(512), RECORDS},
+    {FMA(1024), RECORDS},
 };
 
 static struct error check(struct trial *trial) {

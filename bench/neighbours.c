@@ -56,7 +56,7 @@ static const struct variant variants[] = {
 #define POINTS .record_bytes = 12, .touched_bytes = 12, .first = 24, .last = 24
 
 #define REACH(records)                                                                             \
-    STEP("reach", records), POINTS,                                                                \
+    STEP("reach", "reach of the neighbours (records)", records), POINTS,                           \
         .order = (records) > WIDEST_STAGED_REACH ? ORDER_RANDOM : ORDER_LOCAL
 
 static const struct series series[] = {

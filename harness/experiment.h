@@ -19,6 +19,7 @@ enum difference {
     BY_ALLOCATION,
     BY_LIBRARY,
     BY_PLACEMENT,
+    BY_PATTERN,
     BY_SEVERAL,
 };
 
@@ -37,7 +38,8 @@ struct baseline {
 struct series {
     const char *workload;
     enum order order;
-    unsigned setting; /* the experiment's own, such as the number in a workload of name=number */
+    unsigned setting;   /* the experiment's own, such as the number in a workload of name=number */
+    const char *varies; /* what that number is, in words */
     unsigned record_bytes, touched_bytes, offset_bytes;
     unsigned field_bytes; /* 0 for four */
     unsigned first, last;

@@ -10,7 +10,7 @@ volatile sig_atomic_t stop_requested;
 
 /* Only long samples, which hardly vary, are as few as six.
  * That is the fewest to give an interval. */
-enum { ROUNDS = 3, FEWEST_A_ROUND = 2, MOST_A_ROUND = 15 };
+enum { ROUNDS = 3, FEWEST_PER_ROUND = 2, MOST_PER_ROUND = 15 };
 static const double round_budget_ms = 4, quick_budget_ms = 1;
 static const double noisy_above = 0.05;     /* the interval's width, over the median */
 static const double throttled_above = 1.25; /* a flush's time, over its time at the start */
@@ -75,7 +75,7 @@ static struct error run_copy(void *context) {
 /* The median time of one of the meter's own probes; NaN if it failed. */
 static double probe(struct meter *meter, struct error (*run)(void *), bool waits, size_t count) {
     struct sampled sampled = {.meter = meter, .work = {run, meter, waits, run != run_flush}};
-    double ms[ROUNDS * MOST_A_ROUND];
+    double ms[ROUNDS * MOST_PER_ROUND];
     const bool failed = run(meter).message || /* loads the kernel */
                         take_samples(NULL, one_sample, &sampled, count, ms).message;
     return failed ? NAN : median_of(ms, count).value;
@@ -102,8 +102,8 @@ void calibrate(struct meter *meter) {
 
 struct timing {
     struct sampled sampled;
-    size_t a_round; /* 0 once the trial is out */
-    double ms[ROUNDS * MOST_A_ROUND];
+    size_t per_round; /* 0 once the trial is out */
+    double ms[ROUNDS * MOST_PER_ROUND];
 };
 
 static struct error run_trial(void *context) {
@@ -122,7 +122,7 @@ static void end_turn(struct meter *meter, struct timing *timing, struct error er
     if (note) {
         trial->row.status = "failed";
         trial->row.note = note;
-        timing->a_round = 0;
+        timing->per_round = 0;
         if (!stop_requested && meter->device->wait().message)
             meter->fault = text_of("%s, in %s/%s", note, trial->row.experiment, trial->row.variant);
     }
@@ -148,7 +148,7 @@ static bool start_turn(struct meter *meter, struct timing *timing) {
         return true;
     }
     skip_for_memory(trial, meter->device->free_bytes());
-    timing->a_round = 0;
+    timing->per_round = 0;
     return false;
 }
 
@@ -169,8 +169,8 @@ static struct error check_and_pilot(const struct meter *meter, struct timing *ti
     TRY(one_sample(&timing->sampled, &ms));
     const double affordable =
         (meter->is_quick ? quick_budget_ms : round_budget_ms) / (ms + meter->flush_ms);
-    timing->a_round =
-        (size_t)fmax(FEWEST_A_ROUND + meter->takes_nine, fmin(MOST_A_ROUND, affordable));
+    timing->per_round =
+        (size_t)fmax(FEWEST_PER_ROUND + meter->takes_nine, fmin(MOST_PER_ROUND, affordable));
     return NO_ERROR;
 }
 
@@ -188,14 +188,14 @@ static struct error time_round(struct timing *timing, size_t round) {
         TRY(experiment->prepare(trial));
     if (runs_first)
         TRY(run_variant(trial));
-    return take_samples(name.text, one_sample, &timing->sampled, timing->a_round,
-                        timing->ms + round * timing->a_round);
+    return take_samples(name.text, one_sample, &timing->sampled, timing->per_round,
+                        timing->ms + round * timing->per_round);
 }
 
 static void conclude(const struct meter *meter, struct timing *timing, bool throttled) {
     struct row *const row = &timing->sampled.trial->row;
     const struct row *const facts = &meter->device->facts;
-    row->samples = ROUNDS * timing->a_round;
+    row->samples = ROUNDS * timing->per_round;
     const struct interval time = median_of(timing->ms, row->samples);
     row->median_ms = time.value;
     row->low_ms = time.low;
@@ -213,7 +213,8 @@ static void conclude(const struct meter *meter, struct timing *timing, bool thro
         {FLAG_LAUNCH_BOUND, resolved && time.value < launch_bound_below * meter->launch_ms},
         {FLAG_NOISY, resolved && time.high - time.low > noisy_above * time.value},
         {FLAG_THROTTLED, throttled},
-        {FLAG_ABOVE_PEAK, row->gb_per_s > facts->peak_gb_per_s},
+        {FLAG_ABOVE_PEAK,
+         row->working_set_bytes != NO_COUNT && row->gb_per_s > facts->peak_gb_per_s},
         {FLAG_BELOW_RESOLUTION, !resolved},
     };
     char *text = NULL;
@@ -247,9 +248,9 @@ void measure_case(struct meter *meter, struct test_case *test_case) {
     for (size_t round = 0; round < ROUNDS; round++)
         for (size_t turn = 0; turn < count && goes_on(meter); turn++) {
             struct timing *const timing = &timings[(turn + round * count / ROUNDS) % count];
-            if (timing->a_round > 0 && start_turn(meter, timing))
+            if (timing->per_round > 0 && start_turn(meter, timing))
                 end_turn(meter, timing, time_round(timing, round));
-            timed = timed || timing->a_round > 0;
+            timed = timed || timing->per_round > 0;
         }
 
     /* The flush is the same work every time: if it has slowed down, so has the device. */
@@ -257,7 +258,7 @@ void measure_case(struct meter *meter, struct test_case *test_case) {
         timed && goes_on(meter) &&
         probe(meter, run_flush, false, ROUNDS) > throttled_above * meter->flush_ms;
     for (size_t t = 0; t < count && goes_on(meter); t++)
-        if (timings[t].a_round > 0)
+        if (timings[t].per_round > 0)
             conclude(meter, &timings[t], throttled);
     if (meter->fault)
         abandon_case(meter, test_case);

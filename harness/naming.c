@@ -15,7 +15,8 @@ static const char *const orders[] = {[ORDER_SEQUENTIAL] = ORDER_IS_SEQUENTIAL,
 static const char *const differences[] = {
     [BY_LAYOUT] = "layout",       [BY_ALIGNMENT] = "alignment", [BY_ACCESS] = "access",
     [BY_ALGORITHM] = "algorithm", [BY_KEY_WIDTH] = "key-width", [BY_ALLOCATION] = "allocation",
-    [BY_LIBRARY] = "library",     [BY_PLACEMENT] = "placement", [BY_SEVERAL] = "several"};
+    [BY_LIBRARY] = "library",     [BY_PLACEMENT] = "placement", [BY_PATTERN] = "pattern",
+    [BY_SEVERAL] = "several"};
 
 const char *baselines_of(const struct experiment *experiment, const struct variant *variant) {
     char *list = NULL;
@@ -35,6 +36,7 @@ struct row row_for(const struct experiment *experiment, const struct trial *tria
     row.experiment = experiment->name;
     row.question = experiment->question;
     row.workload = series->workload;
+    row.varies = series->varies ? series->varies : "";
     row.order = orders[series->order];
     row.headline = series->headline ? series->headline : "";
     row.record_bytes = series->record_bytes;

@@ -114,22 +114,6 @@ C_API filter_plain(filter_job *job) {
                                       static_cast<int>(job->n)));
     if (!job->storage.memory)
         return {};
-    return problem(
-        launch(job->layout == LAYOUT_AOS ? copy_marked<LAYOUT_AOS> : copy_marked<LAYOUT_SOA>,
-               one_thread_each, job->n, nullptr, job->in, job->out, job->marks, job->n,
-               job->device_count));
-}
-
-C_API filter_tuned(filter_job *job) {
-    storage &temporary = job->storage;
-    if (job->layout == LAYOUT_AOS)
-        return problem(coalesce::copy_if(temporary.memory, temporary.bytes, structs_in(*job),
-                                         structs_out(*job), job->device_count, job->n,
-                                         Keep{job->percent}));
-    temporary.bytes = blocks_for(job->n, column_records) * sizeof(progress);
-    if (!temporary.memory)
-        return {};
-    TRY(cudaMemsetAsync(temporary.memory, 0, temporary.bytes));
     if (job->layout == LAYOUT_AOS)
         return launch_threads(compact_aos_plain, job->n, structs_in(*job), structs_out(*job),
                               job->marks, job->n, job->device_count);

@@ -38,24 +38,25 @@ FNR == 1 {
     for (c = 1; c <= cell_count; c++) column[cell[c]] = c
     print kept ",model_load_requests,load_requests,model_load_sectors,load_sectors," \
           "model_store_sectors,store_sectors,model_dram_bytes,dram_read_bytes,dram_write_bytes," \
-          "load_error_percent,store_error_percent,dram_error_percent,device,commit"
+          "load_error_percent,store_error_percent,dram_error_percent,device,commit,model_bank_conflicts,bank_conflicts"
     next
 }
 
 cell[column["note"]] ~ /^verified/ {
     k = ++rows
-    if (cell[column["model_dram_bytes"]] == "") next
+    if (cell[column["model_load_sectors"]] == "") next
     for (c = 1; c <= kept_count; c++) printf "%s,", cell[column[kept_name[c]]]
     loads = percent_off(cell[column["model_load_sectors"]], measured[k, 2], "%.2f")
     stores = percent_off(cell[column["model_store_sectors"]], measured[k, 3], "%.2f")
     moved = measured[k, 4] == "" || measured[k, 5] == "" ? "" : measured[k, 4] + measured[k, 5]
-    dram = percent_off(cell[column["model_dram_bytes"]], moved, "%.1f")
-    printf "%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s\n",
+    dram = cell[column["model_dram_bytes"]] == "" ? "" : percent_off(cell[column["model_dram_bytes"]], moved, "%.1f")
+    printf "%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s\n",
         cell[column["model_load_requests"]], measured[k, 1],
         cell[column["model_load_sectors"]], measured[k, 2],
         cell[column["model_store_sectors"]], measured[k, 3],
         cell[column["model_dram_bytes"]], measured[k, 4], measured[k, 5],
-        loads, stores, dram, cell[column["device"]], cell[column["commit"]]
+        loads, stores, dram, cell[column["device"]], cell[column["commit"]],
+        "model_bank_conflicts" in column ? cell[column["model_bank_conflicts"]] : "", measured[k, 6]
     cases++
     worst_sectors = larger(larger(worst_sectors, loads), stores)
     if (cell[column["workload"]] != "random") worst_dram = larger(worst_dram, dram)

@@ -4,7 +4,8 @@
 set -euo pipefail
 export LC_ALL=C
 out=${1:-results/counters/counters-$(date -u +%Y%m%d-%H%M%S).csv}
-[ $# -gt 1 ] || set -- "$out" rotate stride fields width gather scatter convert --width 12,28,64 --n 2^26
+[ $# -gt 1 ] || set -- "$out" rotate stride fields width gather scatter convert \
+    matrix row-sum transpose chunk access occupancy pixels banks --width 3,4,12,28,64 --n 2^26
 shift
 
 fail() {
@@ -24,7 +25,7 @@ metrics=l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum,${l1}_ld.sum,${l1}_st.su
 dram=dram__bytes
 "$ncu" --query-metrics >"$scratch/known" 2>&1 || true
 grep -qw dram__bytes_read "$scratch/known" || ! grep -qw dram__bytes_op_read "$scratch/known" || dram+=_op
-metrics+=,${dram}_read.sum,${dram}_write.sum
+metrics+=,${dram}_read.sum,${dram}_write.sum,l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum
 if ! "$ncu" --clock-control none --kernel-name regex:_plain --metrics "$metrics" --csv --page raw \
     --print-units base --log-file "$scratch/measured" "${BUILD:-build}/coalesce-bench" \
     --device cuda:0 "$@" --check --filter '-plain$' -o "$scratch/predicted" >/dev/null; then

@@ -67,4 +67,24 @@ C_API check_deposited(struct records cells, size_t particles);
 /* The `count` input records whose first field modulo 100 is below `percent`, and then poison. */
 C_API check_kept(struct records records, unsigned percent, size_t count);
 
+/* What a kernel of kernels/patterns.h leaves in an array of words, from another of CONTENT_BITS.
+ * The output has `rows` of `columns` words, `pitch` apart from word `first` on, and poison around
+ * them. */
+struct pattern {
+    enum {
+        PATTERN_COPY,       /* of word first + row * row_step + column * column_step */
+        PATTERN_ROW_SUM,    /* of `length` such words, one for each column of the input */
+        PATTERN_FIVE_POINT, /* the word and its four neighbours, of which an edge is its own */
+        PATTERN_TABLE_SUM,  /* of the squares of `length` numbers, from lane * column_step on */
+    } kind;
+    size_t rows, columns, pitch, first;
+    size_t row_step, column_step, length;
+};
+
+C_API check_pattern(struct records words, const struct pattern *pattern);
+
+/* Three channels of CONTENT_BITS bytes: halfway to their grey, or as floats from 0 to 1. */
+C_API check_faded(struct records pixels);
+C_API check_as_floats(struct records pixels);
+
 #endif

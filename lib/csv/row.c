@@ -42,6 +42,10 @@ bool row_has_flag(const struct row *row, const char *flag) {
     return has_word(row->flags, flag);
 }
 
+double share_of_copy(const struct row *row) {
+    return row->working_set_bytes == NO_COUNT ? NAN : row->gb_per_s / row->copy_gb_per_s;
+}
+
 bool row_times_the_host(const struct row *row) {
     return same(row->timing, TIMING_HOST) && *row->compute_capability;
 }

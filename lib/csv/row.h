@@ -63,7 +63,9 @@ enum { CSV_FORMAT = 1 };
     X(title, TEXT, TRIAL, OPTIONAL)                                                                \
     X(question, TEXT, TRIAL, OPTIONAL)                                                             \
     X(order, TEXT, TRIAL, OPTIONAL)                                                                \
-    X(via, TEXT, TRIAL, OPTIONAL)
+    X(via, TEXT, TRIAL, OPTIONAL)                                                                  \
+    X(varies, TEXT, TRIAL, OPTIONAL)                                                               \
+    X(model_bank_conflicts, COUNT, TRIAL, OPTIONAL)
 
 struct row {
     ROW_COLUMNS(AS_MEMBER)
@@ -123,6 +125,10 @@ bool row_failed(const struct row *row);
 /* Whether a list of words, separated by spaces, has this one. */
 bool has_word(const char *list, const char *word);
 bool row_has_flag(const struct row *row, const char *flag);
+
+/* Its rate as a share of a copy's. NaN if it is not DRAM's, as the link's or shared memory's is
+ * not. */
+double share_of_copy(const struct row *row);
 
 /* Whether a GPU's row includes the time of the host or its link, and so is not the GPU's alone. */
 bool row_times_the_host(const struct row *row);

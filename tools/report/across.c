@@ -131,7 +131,7 @@ static void add_speeds(struct grid *grid, const struct join *join, size_t key) {
     GRID_CELL(grid, "%s", case_phrase(any).text);
     const struct row **const rows = rows_of_key(join, key);
     for (size_t r = 0; r < join->runs->count; r++) {
-        const double share = rows[r] ? rows[r]->gb_per_s / rows[r]->copy_gb_per_s : NAN;
+        const double share = rows[r] ? share_of_copy(rows[r]) : NAN;
         GRID_CELL(grid, "%s", isfinite(share) ? number_phrase(share).text : "-");
     }
     for (size_t r = 0; r < join->runs->count; r++)

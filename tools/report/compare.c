@@ -113,9 +113,8 @@ static void print_csv(const struct join *join) {
             struct interval speedup;
             if (r == 0 || !speedup_at(join, key, r, &speedup))
                 speedup = (struct interval){NAN, NAN, NAN};
-            const double numbers[] = {
-                row->median_ms, row->gb_per_s, row->gb_per_s / row->copy_gb_per_s,
-                speedup.value,  speedup.low,   speedup.high};
+            const double numbers[] = {row->median_ms, row->gb_per_s, share_of_copy(row),
+                                      speedup.value,  speedup.low,   speedup.high};
             for (size_t i = 0; i < COUNT_OF(numbers); i++)
                 print_number(numbers[i]);
             putchar('\n');

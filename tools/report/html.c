@@ -114,7 +114,7 @@ static struct grid row_grid(const struct run *run, const char *experiment) {
         if (!same(row->experiment, experiment))
             continue;
         const bool ok = row_is_ok(row), has_rate = ok && !isnan(row->gb_per_s);
-        const double share = row->gb_per_s / row->copy_gb_per_s;
+        const double share = share_of_copy(row);
         GRID_CELL(&grid, "%s", row->variant);
         GRID_CELL(&grid, "%s", case_phrase(row).text);
         GRID_CELL(&grid, "%s", ok ? row_time_phrase(row).text : row->status);

@@ -5,8 +5,8 @@
 #include "lib/analysis/prose/first_screen.h"
 
 static struct phrase share_cell(const struct row *row, unsigned *cautions) {
-    const double share = row ? row->gb_per_s / row->copy_gb_per_s : NAN;
-    if (!row || !isfinite(share) || !row_is_ok(row) || row->working_set_bytes == NO_COUNT)
+    const double share = row ? share_of_copy(row) : NAN;
+    if (!row || !isfinite(share) || !row_is_ok(row))
         return phrase("-");
     *cautions |= cautions_of(row);
     return phrase("%s%s", number_phrase(share).text, caution_marks(cautions_of(row)).text);

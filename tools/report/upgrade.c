@@ -32,7 +32,21 @@ static const char *via_of(const struct row *row) {
                : "";
 }
 
+static const char *varied_in(const struct row *row) {
+    static const char *const settings[][2] = {{"fma", "multiply-adds per field"},
+                                              {"reach", "reach of the neighbours (records)"},
+                                              {"sorted-cells", "cells"},
+                                              {"random-cells", "cells"},
+                                              {"keep", "records kept (%)"}};
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (same(family_of(row).text, settings[i][0]))
+            return settings[i][1];
+    return "";
+}
+
 void upgrade_row(struct row *row) {
+    if (!*row->varies)
+        row->varies = varied_in(row);
     if (!*row->timing)
         row->timing = waited_for_the_host(row) ? TIMING_HOST : TIMING_DEVICE;
     if (!*row->order) { /* the two columns came together, and an empty `via` is a value */

@@ -111,6 +111,9 @@ enum {
     COALESCE_ROW(STENCIL_TILE_BLOCKS,   0, 0,         4, 0, 0),
     COALESCE_ROW(STENCIL_PATCH_WIDTH,   0, 0,       256, 0, 0),
     COALESCE_ROW(STENCIL_PLANES,        0, 0,        16, 0, 0),
+    /* matrix and occupancy: the loads per thread that keep enough bytes in flight. */
+    COALESCE_ROW(MATRIX_STRIP_ROWS,     0, 0,         8, 0, 0),
+    COALESCE_ROW(FEW_WARPS_DEPTH,       0, 0,         4, 0, 0),
     /* neighbours: a block of this size pays for loading its window. */
     COALESCE_ROW(NEIGHBOUR_THREADS,     0, 0,       512, 0, 0),
     COALESCE_ROW(NEIGHBOUR_PARTICLES,   0, 0,      1024, 0, 0),

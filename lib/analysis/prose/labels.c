@@ -89,7 +89,7 @@ struct phrase axis_words(const struct row *row, enum axis axis) {
                                         [AXIS_OFFSET] = "bytes past an aligned address",
                                         [NO_AXIS] = "",
                                         [AXIS_TILE] = "records in a tile"};
-    return axis == AXIS_SETTING ? phrase("setting '%s'", family_of(row).text)
+    return axis == AXIS_SETTING ? phrase("%s", *row->varies ? row->varies : family_of(row).text)
                                 : phrase("%s", words[axis]);
 }
 

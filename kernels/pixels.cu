@@ -1,0 +1,156 @@
+#include "kernels/pixels.h"
+
+#include "coalesce/for_each.cuh"
+#include "kernels/status.cuh"
+
+namespace {
+
+using Channel = unsigned char;
+
+struct Fade {
+    __device__ uchar3 operator()(uchar3 p) const {
+        const unsigned grey = (77 * p.x + 150 * p.y + 29 * p.z) >> 8;
+        return make_uchar3((p.x + grey) >> 1, (p.y + grey) >> 1, (p.z + grey) >> 1);
+    }
+};
+
+// Three requests each way, which all span the same 3 sectors.
+__global__ void fade_rgb_plain(const uchar3 *__restrict__ in, uchar3 *__restrict__ out, size_t n) {
+    if (const size_t i = thread_index(); i < n)
+        out[i] = Fade{}(in[i]);
+}
+
+// One request of 4 sectors, a quarter of which is not colour.
+__global__ void fade_rgba_plain(const uchar4 *__restrict__ in, uchar4 *__restrict__ out, size_t n) {
+    if (const size_t i = thread_index(); i < n) {
+        const uchar4 old = in[i];
+        const uchar3 p = Fade{}({old.x, old.y, old.z});
+        out[i] = {p.x, p.y, p.z, old.w};
+    }
+}
+
+// Three requests of 1 sector each.
+__global__ void fade_planes_plain(const Channel *__restrict__ in, Channel *__restrict__ out,
+                                  size_t n) {
+    if (const size_t i = thread_index(), plane = layout_capacity(n); i < n) {
+        const uchar3 p = Fade{}({in[i], in[plane + i], in[2 * plane + i]});
+        out[i] = p.x, out[plane + i] = p.y, out[2 * plane + i] = p.z;
+    }
+}
+
+__global__ void to_floats_rgb_plain(const uchar3 *__restrict__ in, float *__restrict__ out,
+                                    size_t n) {
+    if (const size_t i = thread_index(), plane = layout_capacity(n); i < n) {
+        const uchar3 p = in[i];
+        out[i] = p.x * (1.0F / 255), out[plane + i] = p.y * (1.0F / 255),
+        out[2 * plane + i] = p.z * (1.0F / 255);
+    }
+}
+
+// `Count` pixels of a thread, moved as three words or vectors.
+template <unsigned Count, bool Planar>
+struct Several {
+    using Chunk = library::bits<Count>;
+    alignas(Chunk) Channel channels[3 * Count];
+
+    __device__ static size_t chunk_at(size_t i, unsigned c, size_t n) {
+        return Planar ? c * layout_capacity(n) / Count + i : 3 * i + c;
+    }
+    __device__ Channel &at(unsigned k, unsigned c) {
+        return channels[Planar ? c * Count + k : 3 * k + c];
+    }
+
+    __device__ Several(const Channel *__restrict__ in, size_t i, size_t n) {
+#pragma unroll
+        for (unsigned c = 0; c < 3; c++) {
+            const Chunk chunk = reinterpret_cast<const Chunk *>(in)[chunk_at(i, c, n)];
+            memcpy(channels + c * Count, &chunk, Count);
+        }
+    }
+
+    __device__ void store(Channel *__restrict__ out, size_t i, size_t n) const {
+#pragma unroll
+        for (unsigned c = 0; c < 3; c++) {
+            Chunk chunk;
+            memcpy(&chunk, channels + c * Count, Count);
+            reinterpret_cast<Chunk *>(out)[chunk_at(i, c, n)] = chunk;
+        }
+    }
+};
+
+template <unsigned Count, bool Planar>
+__global__ void fade_several(const Channel *__restrict__ in, Channel *__restrict__ out, size_t n) {
+    const size_t i = thread_index(), step = Planar ? 1 : 3, apart = Planar ? layout_capacity(n) : 1;
+    if (i >= n / Count) { // the last few pixels, one each
+        if (const size_t last = n / Count * (Count - 1) + i, at = last * step; last < n) {
+            const uchar3 p = Fade{}({in[at], in[at + apart], in[at + 2 * apart]});
+            out[at] = p.x, out[at + apart] = p.y, out[at + 2 * apart] = p.z;
+        }
+        return;
+    }
+    Several<Count, Planar> own(in, i, n);
+#pragma unroll
+    for (unsigned k = 0; k < Count; k++) {
+        const uchar3 p = Fade{}({own.at(k, 0), own.at(k, 1), own.at(k, 2)});
+        own.at(k, 0) = p.x, own.at(k, 1) = p.y, own.at(k, 2) = p.z;
+    }
+    own.store(out, i, n);
+}
+
+__global__ void to_floats_by_fours(const Channel *__restrict__ in, float *__restrict__ out,
+                                   size_t n) {
+    const size_t i = thread_index();
+    if (4 * i >= n)
+        return;
+    Several<4, false> own(in, i, n);
+#pragma unroll
+    for (unsigned c = 0; c < 3; c++) {
+        float *const first = out + c * layout_capacity(n) + 4 * i, values[4];
+#pragma unroll
+        for (unsigned k = 0; k < 4; k++)
+            values[k] = own.at(k, c) * (1.0F / 255);
+        if (4 * i + 4 <= n) {
+            *reinterpret_cast<float4 *>(first) = {values[0], values[1], values[2], values[3]};
+            continue;
+        }
+#pragma unroll
+        for (unsigned k = 0; k < 3; k++)
+            if (4 * i + k < n)
+                first[k] = values[k];
+    }
+}
+
+template <class In, class Out>
+error run(void (*kernel)(const In *, Out *, size_t), const pixel_job *job,
+          unsigned per_thread = 1) {
+    return launch_threads(kernel, job->n / per_thread + job->n % per_thread,
+                          reinterpret_cast<const In *>(job->in), reinterpret_cast<Out *>(job->out),
+                          job->n);
+}
+
+} // namespace
+
+C_API fade_plain(const pixel_job *job) {
+    return job->layout == LAYOUT_AOS   ? run(fade_rgb_plain, job)
+           : job->layout == LAYOUT_SOA ? run(fade_planes_plain, job)
+                                       : run(fade_rgba_plain, job);
+}
+
+C_API fade_by_fours(const pixel_job *job) {
+    return run(job->layout == LAYOUT_SOA ? fade_several<4, true> : fade_several<4, false>, job, 4);
+}
+
+C_API fade_tuned(const pixel_job *job) {
+    if (job->layout == LAYOUT_SOA)
+        return run(fade_several<16, true>, job, 16);
+    return problem(coalesce::transform(reinterpret_cast<const uchar3 *>(job->in),
+                                       reinterpret_cast<uchar3 *>(job->out), job->n, Fade{}));
+}
+
+C_API to_floats_plain(const pixel_job *job) {
+    return run(to_floats_rgb_plain, job);
+}
+
+C_API to_floats_tuned(const pixel_job *job) {
+    return run(to_floats_by_fours, job, 4);
+}

@@ -1,0 +1,105 @@
+// Adds up each row of a matrix.
+#include <cub/device/device_segmented_reduce.cuh>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+
+#include "kernels/patterns.h"
+#include "kernels/status.cuh"
+
+namespace {
+
+// Each thread walks its own row, so a warp's request touches 32 sectors.
+__global__ void sum_by_threads_plain(const unsigned *__restrict__ in, unsigned *__restrict__ out,
+                                     size_t rows, size_t length) {
+    if (const size_t row = thread_index(); row < rows) {
+        unsigned sum = 0;
+        for (size_t k = 0; k < length; k++)
+            sum += in[row * length + k];
+        out[row] = sum;
+    }
+}
+
+// The same loop on a matrix that is stored by columns: 4 sectors.
+__global__ void sum_column_major_plain(const unsigned *__restrict__ in, unsigned *__restrict__ out,
+                                       size_t rows, size_t length) {
+    if (const size_t row = thread_index(); row < rows) {
+        unsigned sum = 0;
+        for (size_t k = 0; k < length; k++)
+            sum += in[k * rows + row];
+        out[row] = sum;
+    }
+}
+
+// A warp shares a row: 4 sectors, but on a short row most lanes are idle.
+__global__ void sum_by_warps_plain(const unsigned *__restrict__ in, unsigned *__restrict__ out,
+                                   size_t rows, size_t length) {
+    const size_t row = thread_index() / 32;
+    const unsigned lane = threadIdx.x % 32;
+    if (row >= rows)
+        return;
+    unsigned sum = 0;
+    for (size_t k = lane; k < length; k += 32)
+        sum += in[row * length + k];
+    for (unsigned step = 16; step > 0; step /= 2)
+        sum += __shfl_down_sync(~0U, sum, step);
+    if (lane == 0)
+        out[row] = sum;
+}
+
+// Only as many lanes share a row as it has vectors for, so that none is idle.
+__global__ void sum_by_vectors(const uint4 *__restrict__ in, unsigned *__restrict__ out,
+                               size_t rows, unsigned vectors, unsigned lane_bits) {
+    const size_t row = thread_index() >> lane_bits;
+    const unsigned lanes = 1U << lane_bits, lane = threadIdx.x & (lanes - 1);
+    unsigned sum = 0;
+#pragma unroll 4
+    for (unsigned k = lane; k < (row < rows ? vectors : 0); k += lanes) {
+        const uint4 four = in[row * vectors + k];
+        sum += four.x + four.y + four.z + four.w;
+    }
+    for (unsigned step = lanes / 2; step > 0; step /= 2)
+        sum += __shfl_down_sync(~0U, sum, step);
+    if (lane == 0 && row < rows)
+        out[row] = sum;
+}
+
+struct RowStart {
+    int length;
+    __host__ __device__ int operator()(int row) const { return row * length; }
+};
+
+} // namespace
+
+C_API sum_by_threads(const pattern_job *job) {
+    return launch_threads(sum_by_threads_plain, job->rows, job->in, job->out, job->rows,
+                          job->columns);
+}
+
+C_API sum_column_major(const pattern_job *job) {
+    return launch_threads(sum_column_major_plain, job->rows, job->in, job->out, job->rows,
+                          job->columns);
+}
+
+C_API sum_by_warps(const pattern_job *job) {
+    return launch_threads(sum_by_warps_plain, job->rows * WARP_LANES, job->in, job->out, job->rows,
+                          job->columns);
+}
+
+C_API sum_by_cub(const pattern_job *job) {
+    const auto starts = thrust::make_transform_iterator(thrust::counting_iterator<int>(0),
+                                                        RowStart{static_cast<int>(job->columns)});
+    return problem(cub::DeviceSegmentedReduce::Sum(job->temporary->memory, job->temporary->bytes,
+                                                   job->in, job->out, static_cast<int>(job->rows),
+                                                   starts, starts + 1));
+}
+
+C_API sum_tuned(const pattern_job *job) {
+    if (job->columns % 4 != 0)
+        return sum_by_warps(job);
+    unsigned lane_bits = 0; // two vectors per lane keep enough in flight
+    while (lane_bits < 5 && size_t{16} << lane_bits <= job->columns)
+        lane_bits++;
+    return launch_threads(sum_by_vectors, job->rows << lane_bits,
+                          static_cast<const void *>(job->in), job->out, job->rows, job->columns / 4,
+                          lane_bits);
+}
