@@ -18,10 +18,10 @@ ONLY_IN(permuted)
             .baselines = {ANSWER_AGAINST(IDEAL, BY_PATTERN)}, .applies = is_##family)
 
 static const struct variant variants[] = {
-    PATTERN(IDEAL, "ideal-plain", "loading 32 aligned words in order", PLAIN, .api = API_CUDA),
-    VARIED(BYTES, bytes, "loading that many bytes per thread"),
+    PATTERN(IDEAL, "ideal-plain", "one word per lane in order", PLAIN, .api = API_CUDA),
+    VARIED(BYTES, bytes, "that many bytes per lane"),
     VARIED(OFFSET, offset, "starting that far from a line"),
-    VARIED(STRIDED, step, "loading words that far apart"),
+    VARIED(STRIDED, step, "lanes that far apart"),
     VARIED(ACTIVE, active, "using only that many lanes"),
     VARIED(PERMUTED, permuted, "permuting the lanes"),
     PATTERN(BY_THE_LIBRARY, "tuned", "coalesce::transform", TUNED,

@@ -8,7 +8,7 @@ static bool fits_shared_memory(const struct series *of) {
 
 static const struct variant variants[] = {
     PATTERN(BLOCKED, "blocked-plain", "a contiguous chunk per thread", PLAIN, .api = API_CUDA),
-    PATTERN(STRIPED, "striped-plain", "interleaving the threads", PLAIN,
+    PATTERN(STRIPED, "striped-plain", "interleaving", PLAIN,
             .baselines = {ANSWER_AGAINST(BLOCKED, BY_PATTERN)}),
     PATTERN(GRID_STRIDE, "grid-stride-plain", "a grid-stride loop", PLAIN,
             .baselines = {AGAINST(STRIPED, BY_PATTERN)}),

@@ -12,9 +12,9 @@ static bool has_five_points(const struct series *of) {
 }
 
 static const struct variant variants[] = {
-    PATTERN(ALONG, "along-plain", "threadIdx.x along a row", PLAIN,
+    PATTERN(ALONG, "along-plain", "x along a row", PLAIN,
             .baselines = {ANSWER_AGAINST(DOWN, BY_PATTERN)}),
-    PATTERN(DOWN, "down-plain", "threadIdx.x down a column", PLAIN, .api = API_CUDA),
+    PATTERN(DOWN, "down-plain", "x down a column", PLAIN, .api = API_CUDA),
     PATTERN(PITCHED, "pitched-plain", "along pitched rows", PLAIN,
             .baselines = {AGAINST(ALONG, BY_ALIGNMENT)}, .applies = has_odd_rows),
     PATTERN(TILE, "tile-plain", "a shared tile", PLAIN, .baselines = {AGAINST(ALONG, BY_ACCESS)},

@@ -4,7 +4,7 @@ enum { THREADS, COLUMN_MAJOR, WARPS, CUB, TUNED_SUM };
 
 static const struct variant variants[] = {
     PATTERN(THREADS, "thread-plain", "one thread per row", PLAIN, .api = API_CUDA),
-    PATTERN(COLUMN_MAJOR, "column-major-plain", "the same in column-major order", PLAIN,
+    PATTERN(COLUMN_MAJOR, "column-major-plain", "one thread per row, column-major", PLAIN,
             .baselines = {AGAINST(THREADS, BY_PLACEMENT)}),
     PATTERN(WARPS, "warp-plain", "one warp per row", PLAIN,
             .baselines = {ANSWER_AGAINST(THREADS, BY_PATTERN)}),

@@ -33,11 +33,18 @@ static struct error find_order(const struct trial *trial, struct record_job *gat
     return sort_indices(spec_of(trial), &job, &gather->order);
 }
 
-/* The library's sort needs the same. */
 static struct error plan_indices(struct trial *trial) {
     struct sort_job query = job_of(trial);
     const unsigned *order = NULL;
     TRY(sort_indices(spec_of(trial), &query, &order));
+    trial->buffers[STORAGE].bytes = query.storage.bytes;
+    trial->buffers[TARGET].bytes = trial->buffers[SOURCE].bytes;
+    return NO_ERROR;
+}
+
+static struct error plan_library(struct trial *trial) {
+    struct sort_job query = job_of(trial);
+    TRY(library_sort(spec_of(trial).fields, &query));
     trial->buffers[STORAGE].bytes = query.storage.bytes;
     trial->buffers[TARGET].bytes = trial->buffers[SOURCE].bytes;
     return NO_ERROR;
@@ -78,7 +85,7 @@ static const struct variant variants[] = {
                    .baselines = {AGAINST(AOS_PLAIN, BY_ACCESS),
                                  ANSWER_AGAINST(AOS_THRUST, BY_SEVERAL)},
                    .run = by_library,
-                   .plan = plan_indices},
+                   .plan = plan_library},
     VARIANT(SOA_TUNED, .run = by_columns, .plan = plan_indices),
     VARIANT(AOSOA_PLAIN, .run = plainly, .plan = plan_indices),
     VARIANT(AOSOA_TUNED, .run = by_columns, .plan = plan_indices),

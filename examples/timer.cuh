@@ -22,25 +22,32 @@ Item *device_array(size_t count) {
 }
 
 // Reads more than L2 holds, so that the next kernel finds nothing of its own there.
-static __global__ void evict_cache(uint4 *zeros) {
+static __global__ void read_zeros(uint4 *zeros) {
     if (uint4 &value = zeros[blockIdx.x * blockDim.x + threadIdx.x]; value.x != 0)
         value.x = 0;
+}
+
+inline void evict_cache() {
+    constexpr unsigned blocks = 1 << 16, threads = 256;
+    static uint4 *const zeros = [] {
+        uint4 *const memory = device_array<uint4>(size_t{blocks} * threads);
+        check(cudaMemset(memory, 0, sizeof(uint4) * blocks * threads));
+        return memory;
+    }();
+    read_zeros<<<blocks, threads>>>(zeros);
 }
 
 // The median of 11 runs, or of 3 if they are slow, each after prepare() and with a cold cache.
 template <class Work, class Prepare>
 float median_ms(Work work, Prepare prepare) {
-    constexpr unsigned blocks = 1 << 16, threads = 256;
     constexpr float slow_ms = 5;
-    static uint4 *const zeros = device_array<uint4>(size_t{blocks} * threads);
-    check(cudaMemset(zeros, 0, sizeof(uint4) * blocks * threads));
     cudaEvent_t start, stop;
     check(cudaEventCreate(&start));
     check(cudaEventCreate(&stop));
     std::vector<float> times;
     while (times.size() < 3 || (times.size() < 11 && times[2] < slow_ms)) {
         prepare();
-        evict_cache<<<blocks, threads>>>(zeros);
+        evict_cache();
         check(cudaEventRecord(start));
         work();
         check(cudaEventRecord(stop));

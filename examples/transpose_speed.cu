@@ -50,6 +50,9 @@ void time_shapes(const rivals &r) {
         time_shape<T>(r, many, few);
         time_shape<T>(r, few, many);
     }
+    const size_t odd = (elements / 3 - 1) | 1;
+    time_shape<T>(r, odd, 3);
+    time_shape<T>(r, 3, odd);
 }
 
 int main() try {

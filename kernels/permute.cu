@@ -5,18 +5,35 @@
 
 namespace {
 
+// As *to = *from, which nvcc turns into a loop over bytes from 128 on, unless the struct is
+// aligned.
+template <unsigned Fields, unsigned Align>
+__device__ void assign(Struct<Fields, Align> *to, const Struct<Fields, Align> *from) {
+    if constexpr (Align == 16) {
+        *to = *from;
+    } else {
+        unsigned field[Fields];
+#pragma unroll
+        for (unsigned f = 0; f < Fields; f++)
+            field[f] = from->field[f];
+#pragma unroll
+        for (unsigned f = 0; f < Fields; f++)
+            to->field[f] = field[f];
+    }
+}
+
 // On the random side, each of a warp's requests touches 32 sectors in any layout. But a struct's
 // fields share their sectors, and so one trip to DRAM.
 template <class Record>
 __global__ void gather_aos_plain(const Record *in, const unsigned *index, Record *out, size_t n) {
     if (const size_t i = thread_index(); i < n)
-        out[i] = in[index[i]];
+        assign(&out[i], &in[index[i]]);
 }
 
 template <class Record>
 __global__ void scatter_aos_plain(const Record *in, const unsigned *index, Record *out, size_t n) {
     if (const size_t i = thread_index(); i < n)
-        out[index[i]] = in[i];
+        assign(&out[index[i]], &in[i]);
 }
 
 // Each column is a trip of its own.

@@ -36,7 +36,7 @@ do for [p = 1:panels] {
     level = item("level", p); cache = item("cache", p)
     if (level < y_high) {
         set arrow from graph 0, first level to graph 1, first level nohead linecolor "#444444"
-        set label 4 item("level_label", p) at graph 0.01, first level offset 0, 0.6 textcolor "#444444" font points(11)
+        set label 4 item("level_label", p) at graph 0.01, first level offset 0, 0.8 textcolor "#444444" font points(11)
     }
     if (cache > x_low && cache < x_high) {
         set arrow from cache, graph 0 to cache, graph 1 nohead dashtype 3 linecolor "#888888"

@@ -59,7 +59,9 @@ cell[column["note"]] ~ /^verified/ {
         "model_bank_conflicts" in column ? cell[column["model_bank_conflicts"]] : "", measured[k, 6]
     cases++
     worst_sectors = larger(larger(worst_sectors, loads), stores)
-    if (cell[column["workload"]] != "random") worst_dram = larger(worst_dram, dram)
+    # For access patterns the model gives only the least that DRAM can move.
+    is_of_layouts = cell[column["experiment"]] ~ /^(rotate|stride|fields|width|gather|scatter|convert|pixels)$/
+    if (is_of_layouts && cell[column["workload"]] != "random") worst_dram = larger(worst_dram, dram)
 }
 
 END {

@@ -12,8 +12,8 @@ trap 'rm -rf "$scratch"' EXIT
 
 report() (cd results/reference && "$report" "$@")
 
-# Of a summary, only the answer table.
-up_to_the_legend() { sed -n '1,/^AoS is an array/p'; }
+# Of a summary, only the tables.
+up_to_the_questions() { sed '/^| Experiment | Which/,$ { /^$/Q; }'; }
 
 # The range of the model's errors, for each kind of order.
 counters() {
@@ -35,7 +35,7 @@ regenerate() {
         [ -n "$in_block" ] || printf '%s\n' "$line"
         read -ra words <<<"$line"
         case $line in
-        '<!-- coalesce-report '*' -->') report "${words[@]:2:${#words[@]}-3}" --format markdown | up_to_the_legend ;;
+        '<!-- coalesce-report '*' -->') report "${words[@]:2:${#words[@]}-3}" --format markdown | up_to_the_questions ;;
         '<!-- counters -->') counters ;;
         *) continue ;;
         esac

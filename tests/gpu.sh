@@ -105,9 +105,9 @@ test_the_drop_in_pointer_on_the_device() {
     ./drop_in gpu
 }
 
-ported_to() { build_port "$1" -arch=native && ./port gpu; }
+ported_to() { build_port "$1" -arch=native; ./port gpu; }
 test_a_port_as_structs() { ported_to aos; }
-test_a_port_as_members() { ported_to members && compute-sanitizer --error-exitcode 9 --report-api-errors no ./port gpu; }
+test_a_port_as_members() { ported_to members; compute-sanitizer --error-exitcode 9 --report-api-errors no ./port gpu; }
 test_a_port_as_columns() { ported_to soa; }
 test_a_port_as_tiles() { ported_to split-tiled; }
 

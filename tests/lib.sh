@@ -75,8 +75,9 @@ build_drop_in() {
 }
 
 emit_bead() {
-    coalesce-advise "$root/tests/data/bead.cuh" --struct bead --kernel a:read=at --kernel b:read=mass,id --n 999 \
-        --layout "$1" --emit bead_layout.h
+    local kernels=()
+    [[ $1 != split* ]] || kernels=(--kernel a:read=at --kernel 'b:read=mass,id' --n 999)
+    coalesce-advise "$root/tests/data/bead.cuh" --struct bead "${kernels[@]}" --layout "$1" --emit bead_layout.h >advice
 }
 
 # build_port LAYOUT [FLAG...]: tests/data/port.cu, as ./port.

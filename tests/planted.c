@@ -191,6 +191,7 @@ int main(int argc, char **argv) {
         try_workloads(specs[s]);
     }
     try_ranking();
+    try_patterns();
     if (place == ON_HOST)
         try_long_sum();
     printf("planted faults: %d passed, %d failed\n", passed, failed);

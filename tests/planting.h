@@ -40,5 +40,6 @@ void try_faults(const char *name, check_function *check, struct array *input,
                 struct array *correct);
 
 void try_workloads(struct record_spec spec);
+void try_patterns(void);
 
 #endif

@@ -125,6 +125,9 @@ struct error __wrap_library_invert(void) {
 struct error __wrap_sort_indices(void) {
     return NO_ERROR;
 }
+struct error __wrap_library_sort(void) {
+    return NO_ERROR;
+}
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 static size_t count_missing_kernels(const struct experiment *experiment) {

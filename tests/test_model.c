@@ -6,6 +6,7 @@
 #include "lib/model/model.h"
 #include "lib/model/pieces.h"
 #include "lib/model/record_spec.h"
+#include "lib/model/requests.h"
 
 static struct layout random_layout(uint64_t *dice, struct usage *usage) {
     struct layout layout = {0};
@@ -127,12 +128,34 @@ TEST(in_random_order_each_column_costs_whole_dram_accesses) {
         (64 + 64 + 4) * n);
 }
 
+static size_t apart(const void *step, size_t thread, size_t k) {
+    return thread * *(const size_t *)step + k;
+}
+
+TEST(requests_have_the_sectors_and_conflicts_of_the_programming_guide) {
+    const size_t warps = 100000, cases[][3] = {{0, 1, 0},  {1, 4, 0},    {2, 8, 1},  {3, 12, 0},
+                                               {8, 32, 7}, {32, 32, 31}, {33, 32, 0}};
+    for (size_t c = 0; c < COUNT_OF(cases); c++) {
+        const struct request_counts counts =
+            count_requests(&(struct accesses){apart, cases[c], warps * WARP_LANES, 1, WORD_BYTES});
+        assert_int_equal(counts.requests, warps);
+        assert_int_equal(counts.sectors, warps * cases[c][1]);
+        assert_int_equal(counts.bank_conflicts, warps * cases[c][2]);
+    }
+    /* Seven of eight starts are off a sector, and take a fifth. */
+    assert_int_equal(
+        count_requests(&(struct accesses){apart, cases[1], warps * WARP_LANES, 8, WORD_BYTES})
+            .sectors,
+        warps * (4 + 7 * 5));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_agrees_with_a_walk_over_random_layouts),
         cmocka_unit_test(pieces_are_aligned_and_cover_the_used_bytes),
         cmocka_unit_test(float3_asks_for_three_times_the_sectors_and_the_same_dram_bytes),
         cmocka_unit_test(in_random_order_each_column_costs_whole_dram_accesses),
+        cmocka_unit_test(requests_have_the_sectors_and_conflicts_of_the_programming_guide),
     };
     return cmocka_run_group_tests_name("model", tests, NULL, NULL);
 }

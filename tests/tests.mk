@@ -24,7 +24,7 @@ $(BUILD)/tests/test_driver: %: %.c.o $(BUILD)/harness/cuda.c.o $(SUPPORT)
 $(BUILD)/tests/test_harness: %: %.c.o $(HARNESS) $(SUPPORT)
 	$(call link,$(HOST_CXX),-lcmocka -lbenchmark $(CUDA_LIBS) -fopenmp)
 
-WRAPPED := launch_records library_invert sort_indices
+WRAPPED := launch_records library_invert sort_indices library_sort
 $(BUILD)/tests/test_experiments: %: %.c.o $(call without_main,bench/*.c) $(KERNELS) $(VERIFY) $(HARNESS) $(SUPPORT)
 	$(call link,$(HOST_CXX),$(WRAPPED:%=-Wl$(comma)--wrap=%) -lcmocka -lbenchmark $(CUDA_LIBS) -fopenmp)
 

@@ -2,9 +2,12 @@
 #pragma once
 
 #if __cplusplus >= 201703L // or CUB would bury our one line of error
+#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 #endif
 
 #include "coalesce/detail/permute.cuh"
@@ -46,6 +49,56 @@ struct extract_key {
         indices[i] = static_cast<unsigned>(i);
     }
 };
+
+// A key of up to 32 bits and its index as one number, whose order is the radix sort's.
+template <class Key, class KeyAt>
+struct ranked_key {
+    KeyAt key_at;
+
+    __device__ unsigned long long operator()(unsigned i) const {
+        constexpr unsigned sign = 1U << (sizeof(Key) * CHAR_BIT - 1), all = sign | (sign - 1);
+        unsigned key = same_bytes<bits<sizeof(Key)>>(Key(const_cast<KeyAt &>(key_at)(i)));
+        if constexpr (!std::is_integral_v<Key>) // -0 is 0
+            key = key > sign ? key ^ all : key | sign;
+        else if constexpr (std::is_signed_v<Key>)
+            key ^= sign;
+        return static_cast<unsigned long long>(key) << 32 | i;
+    }
+};
+
+struct rising {
+    __device__ bool operator()(unsigned long long a, unsigned long long b) const { return a < b; }
+};
+
+struct index_in {
+    const unsigned long long *ranked;
+    __device__ unsigned operator()(size_t i) const { return static_cast<unsigned>(ranked[i]); }
+};
+
+// For few records a merge takes fewer launches than the passes of a radix sort.
+template <class Key, class T, class KeyOf>
+cudaError_t merge_sort(void *temp, size_t &bytes, const T *in, T *out, size_t n, KeyOf key,
+                       cudaStream_t stream) {
+    using number = unsigned long long;
+    using key_at = apply_to<T, KeyOf>;
+    const thrust::transform_iterator<ranked_key<Key, key_at>, thrust::counting_iterator<unsigned>,
+                                     number, number>
+        keys(thrust::counting_iterator<unsigned>(0), {{in, key}});
+    carver storage(temp);
+    number *const ranked = storage.take<number>(n);
+    size_t merge_bytes = 0;
+    const auto merge = [&](void *memory) {
+        return cub::DeviceMergeSort::SortKeysCopy(memory, merge_bytes, keys, ranked,
+                                                  static_cast<int>(n), rising{}, stream);
+    };
+    COALESCE_TRY(merge(nullptr));
+    void *const memory = storage.take<unsigned char>(merge_bytes);
+    COALESCE_TRY(storage.settle(bytes, n, range_of(in, n), range_of(out, n)));
+    if (!temp)
+        return cudaSuccess;
+    COALESCE_TRY(merge(memory));
+    return gather_computed(in, index_in{ranked}, out, n, stream);
+}
 
 // Finds the stable order of n keys, in storage that it has taken.
 template <class Key>
@@ -97,6 +150,9 @@ template <class T, class KeyOf, std::enable_if_t<std::is_class_v<KeyOf>, int> = 
 cudaError_t sort(void *temp, size_t &bytes, const T *in, T *out, size_t n, KeyOf key,
                  cudaStream_t stream = nullptr) {
     using namespace detail;
+    if constexpr (sizeof(key_type<KeyOf, T>) <= sizeof(unsigned))
+        if (n > 0 && n <= MOST_MERGED_RECORDS)
+            return merge_sort<key_type<KeyOf, T>>(temp, bytes, in, out, n, key, stream);
     carver storage(temp);
     index_sorter<key_type<KeyOf, T>> sorter;
     COALESCE_TRY(sorter.plan(storage, n));

@@ -144,6 +144,27 @@ void sort_by_key(par_t &policy, Keys first, Keys last, Values values, Compare co
     stable_sort_by_key(policy, first, last, values, compare);
 }
 
+// Without these, Thrust would go from a call with no comparator straight to its own.
+template <class Iterator>
+void stable_sort(par_t &policy, Iterator first, Iterator last) {
+    stable_sort(policy, first, last, thrust::less<value_of<Iterator>>());
+}
+
+template <class Iterator>
+void sort(par_t &policy, Iterator first, Iterator last) {
+    stable_sort(policy, first, last);
+}
+
+template <class Keys, class Values>
+void stable_sort_by_key(par_t &policy, Keys first, Keys last, Values values) {
+    stable_sort_by_key(policy, first, last, values, thrust::less<value_of<Keys>>());
+}
+
+template <class Keys, class Values>
+void sort_by_key(par_t &policy, Keys first, Keys last, Values values) {
+    stable_sort_by_key(policy, first, last, values);
+}
+
 template <class Iterator, class Predicate>
 Iterator stable_partition(par_t &policy, Iterator first, Iterator last, Predicate predicate) {
     if constexpr (is_wide<Iterator>)
@@ -165,12 +186,8 @@ Iterator remove_if(par_t &policy, Iterator first, Iterator last, Predicate predi
     if constexpr (is_wide<Iterator>)
         if (take_over(policy, last - first, sizeof(value_of<Iterator>),
                       [&](auto &memory, size_t n) {
-                          const detail::where<false, Predicate> keep = {predicate};
-                          if constexpr (detail::filter_shape<value_of<Iterator>>::is_staged)
-                              first += memory.read(detail::filter_into<false>(memory, raw(first),
-                                                                              raw(first), n, keep));
-                          else
-                              first += filter_through_spare(memory, raw(first), n, keep);
+                          first += filter_in_place(memory, raw(first), n,
+                                                   detail::where<false, Predicate>{predicate});
                       }))
             return first;
     return thrust::remove_if(thrusts(policy), first, last, predicate);
@@ -192,7 +209,7 @@ Iterator unique(par_t &policy, Iterator first, Iterator last, Equal equal) {
     if constexpr (is_wide<Iterator>)
         if (take_over(policy, last - first, sizeof(value_of<Iterator>),
                       [&](auto &memory, size_t n) {
-                          first += filter_through_spare(
+                          first += filter_in_place(
                               memory, raw(first), n,
                               detail::starts_a_run<value_of<Iterator>, Equal>{raw(first), equal});
                       }))

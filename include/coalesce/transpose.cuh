@@ -46,10 +46,16 @@ cudaError_t transpose(const T *in, T *out, size_t batches, size_t rows,
                                                          columns.value, rows)
                                 : transposition<Element>(to, const_cast<Element *>(from), batches,
                                                          rows, columns.value);
-                return launch(from_narrow ? transpose_kernel<true, Element>
-                                          : transpose_kernel<false, Element>,
-                              {BLOCK_THREADS, 1, job.shared_bytes(), 0},
-                              batches * job.tiles_across * job.tiles_along, stream, job);
+                constexpr bool may_be_ragged = transposition<Element>::pack > 1;
+                const auto kernel =
+                    job.is_aligned
+                        ? (from_narrow ? transpose_kernel<true, true, Element>
+                                       : transpose_kernel<false, true, Element>)
+                        : (from_narrow ? transpose_kernel<true, !may_be_ragged, Element>
+                                       : transpose_kernel<false, !may_be_ragged, Element>);
+                return launch(kernel, {BLOCK_THREADS, 1, job.shared_bytes(), 0},
+                              batches * job.tiles_across.value * job.tiles_along.value, stream,
+                              job);
             });
     return gather_computed(in, transposed_index{rows, columns.value}, out, n, stream);
 }

@@ -163,3 +163,10 @@ struct comparison layouts_in(struct slice one_case, const char *tuning) {
 bool compares_layouts(struct slice one_case) {
     return layouts_in(one_case, "plain").row || layouts_in(one_case, "tuned").row;
 }
+
+bool compares_patterns(struct slice slice) {
+    FOR_ENTRIES (at, slice)
+        if (strstr(at->row->baselines, ":pattern"))
+            return true;
+    return false;
+}

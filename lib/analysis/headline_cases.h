@@ -45,4 +45,7 @@ struct comparison layouts_in(struct slice one_case, const char *tuning);
 
 bool compares_layouts(struct slice one_case);
 
+/* Whether variants differ in which thread accesses what. */
+bool compares_patterns(struct slice slice);
+
 #endif

@@ -10,7 +10,8 @@ enum { MOST_VARIANTS = 64 };
 static const struct interval gap = {NAN, NAN, NAN};
 static const char *const tunings[] = {"plain", "tuned"};
 
-/* A slice's variants, less those of a curve of tiles, which has a figure of its own. */
+/* A slice's variants, less those of a curve of tiles, which has a figure of its own, and those that
+ * run at no offset but 0 where that is varied. */
 struct variants {
     const struct row *rows[MOST_VARIANTS];
     size_t count;
@@ -50,7 +51,8 @@ static struct variants variants_of(struct slice slice) {
     free_comparisons(&answers);
     const size_t tile = usual_tile(slice);
     FOR_ENTRIES (at, slice)
-        if (!varies_tiles(at->row, tile))
+        if (!varies_tiles(at->row, tile) &&
+            (slice.axis != AXIS_OFFSET || at->row->offset_bytes > 0))
             include(&variants, at->row);
     return variants;
 }
@@ -74,7 +76,7 @@ static enum quantity quantity_for(struct slice slice) {
         if (row_is_ok(at->row) &&
             (isnan(at->row->gb_per_s) || at->row->working_set_bytes == NO_COUNT))
             return QUANTITY_TIME;
-    return slice.axis == AXIS_SETTING ? QUANTITY_TIME : QUANTITY_RATE;
+    return slice.axis == AXIS_SETTING && !compares_patterns(slice) ? QUANTITY_TIME : QUANTITY_RATE;
 }
 
 static struct interval value_of(const struct row *row, enum quantity quantity) {
@@ -93,6 +95,7 @@ static struct phrase label_of(const struct row *row, const struct panel *panel) 
 static void add_variants(struct lines *lines, struct slice slice, size_t run, const char *tuning,
                          const struct variants *shown) {
     struct panel *const panel = add_panel(lines, run, tuning);
+    panel->has_one_layout = compares_patterns(slice) && !compares_layouts(slice);
     FOR_ENTRIES (at, slice)
         if (at->run == run && includes(shown, at->row->variant))
             add_point(panel, label_of(at->row, panel), at->row,

@@ -35,8 +35,8 @@ struct sheet {
 
 enum figure_kind { FIGURE_LINES, FIGURE_CANVAS };
 
-/* In pixels. */
-enum { PANEL_WIDTH = 540, MARGIN = 12, LINE_HEIGHT = 15 };
+/* In pixels. A phone shows a panel at four fifths of this, and its labels at about 10. */
+enum { PANEL_WIDTH = 420, MARGIN = 12, LINE_HEIGHT = 15 };
 static const double letter_width = 6.7;
 
 struct sheet start_figure(struct gallery *gallery, struct figure figure, double width);

@@ -144,25 +144,26 @@ static const struct figure *leading_figure(const struct gallery *gallery, const 
     return best;
 }
 
-static void put_details(const struct page *page, const struct view *view, const char *experiment) {
-    const struct figure *const leading = leading_figure(&view->gallery, experiment);
+/* `shown` is the figure that is not folded away, if any. */
+static void put_details(const struct page *page, const struct view *view, const char *experiment,
+                        const struct figure *shown) {
     const size_t first = place_of(view->headlines, experiment);
     unsigned cautions = 0;
-    fputs("<details><summary>Each variant, and more figures</summary>\n", page->out);
+    fputs("<details><summary>Each variant, and figures</summary>\n", page->out);
     for (size_t h = first;
          h < view->headlines->count && h < end_of_experiment(view->headlines, first); h++)
         put_grid(page->out, time_grid(&view->alone, &view->headlines->all[h], &cautions), false);
     put_footnotes(page->out, cautions);
     for (const struct figure *at = view->gallery.figures;
          at < view->gallery.figures + view->gallery.count; at++)
-        if (same(at->experiment, experiment) && at != leading)
+        if (same(at->experiment, experiment) && at != shown)
             put_figure(page->out, &view->gallery, at);
     fputs("</details>\n<details><summary>Every row</summary>\n", page->out);
     put_grid(page->out, row_grid(view->alone.all, experiment), false);
     fputs("</details>\n", page->out);
 }
 
-static void put_experiment(const struct page *page, const struct row *row) {
+static void put_experiment(const struct page *page, const struct row *row, bool shows_figure) {
     put_element(page->out, "h3 class=question", question_of(row).text);
     fputs("<div class=runs>\n", page->out);
     for (const struct view *view = page->views; view < page->views + page->runs->count; view++) {
@@ -176,12 +177,18 @@ static void put_experiment(const struct page *page, const struct row *row) {
         put_paragraph(page->out, first < view->headlines->count
                                      ? answer_of(view->headlines, first, true)
                                      : NULL);
-        put_figure(page->out, &view->gallery, leading);
-        put_details(page, view, row->experiment);
+        if (shows_figure)
+            put_figure(page->out, &view->gallery, leading);
+        put_details(page, view, row->experiment, shows_figure ? leading : NULL);
         fputs("</section>\n", page->out);
     }
     fputs("</div>\n", page->out);
 }
+
+/* The tutorial's order. With the map and the warp, the first ten that a file has make the dozen
+ * figures that are not folded away. */
+static const char *const lessons[] = {"access",    "matrix", "chunk",  "row-sum", "transpose",
+                                      "occupancy", "banks",  "stride", "width",   "gather"};
 
 static void put_experiments(const struct page *page) {
     fputs("<h2 id=experiments>The experiments</h2>\n"
@@ -195,14 +202,23 @@ static void put_experiments(const struct page *page) {
           "from its addresses.</p>\n",
           page->out);
     struct slices workloads = split_by_workload(page->runs->all, page->runs->count);
-    for (size_t w = 0; w < workloads.count; w++) {
-        const struct row *const row = workloads.all[w].entries->row;
-        size_t first = 0;
-        while (!same(workloads.all[first].entries->row->experiment, row->experiment))
-            first++;
-        if (first == w)
-            put_experiment(page, row);
+    const struct row **const rows = allocate(workloads.count, sizeof(const struct row *));
+    size_t count = 0;
+    for (size_t lesson = 0; lesson < COUNT_OF(lessons) + workloads.count; lesson++) {
+        const char *const name =
+            lesson < COUNT_OF(lessons)
+                ? lessons[lesson]
+                : workloads.all[lesson - COUNT_OF(lessons)].entries->row->experiment;
+        bool is_new = true;
+        for (size_t e = 0; e < count; e++)
+            is_new = is_new && !same(rows[e]->experiment, name);
+        for (size_t w = 0; w < workloads.count && is_new; w++)
+            if (same(workloads.all[w].entries->row->experiment, name))
+                rows[count++] = workloads.all[w].entries->row, is_new = false;
     }
+    for (size_t e = 0; e < count; e++)
+        put_experiment(page, rows[e], e < COUNT_OF(lessons));
+    free(rows);
     free_slices(&workloads);
 }
 

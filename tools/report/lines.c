@@ -13,7 +13,7 @@ enum {
     ABOVE = 32,
     BELOW = 50,
     BEFORE = 58,
-    LABEL_LETTERS = 19,
+    LABEL_LETTERS = 15,
     PANELS_ACROSS = 2
 };
 
@@ -130,8 +130,9 @@ static void write_panel(struct drawing *drawing, const struct run *run, const st
         const struct line *const line = &panel->lines[l];
         const size_t number = ++drawing->line_count;
         write_points(drawing, line);
-        set_number(sheet, "ink", number, ink_of(line->row));
-        set_number(sheet, "lightness", number, lightness_of(run, line->row));
+        set_number(sheet, "ink", number, panel->has_one_layout ? (double)l : ink_of(line->row));
+        set_number(sheet, "lightness", number,
+                   panel->has_one_layout ? 0 : lightness_of(run, line->row));
         set_number(sheet, "kernel", number, kernel_of(line->row));
         double height = 0;
         for (size_t i = 0; i < line->count; i++)

@@ -23,6 +23,7 @@ struct line {
 struct panel {
     size_t run;
     const char *kernels; /* "plain" or "tuned" if it has only those, or NULL */
+    bool has_one_layout; /* so colours tell its lines apart, and not layouts */
     struct line lines[MOST_LINES];
     size_t count;
 };

@@ -6,11 +6,12 @@
 #include "lib/analysis/headline_cases.h"
 #include "tools/report/canvas.h"
 
-enum { MOST_CELLS = 9, GUTTER = 40, CELL_HEIGHT = 17, PANELS_ACROSS = 2 };
+enum { MOST_CELLS = 9, GUTTER = 40, CELL_HEIGHT = 29, PANELS_ACROSS = 2 };
 static const char *const tunings[] = {"plain", "tuned"};
 
 static bool is_on_map(const struct headlines *headlines, size_t h) {
-    return compares_layouts(headlines->all[h].at) && !repeats_a_curve(headlines, h);
+    return compares_layouts(headlines->all[h].at) && !repeats_a_curve(headlines, h) &&
+           headlines->all[h].curve.points > 1;
 }
 
 /* The last cases of a curve that has too many. */
@@ -25,7 +26,14 @@ static struct slice shown_of(struct slice curve) {
     return curve;
 }
 
-/* What all the headlines on one curve begin with. */
+static struct phrase replaced(struct phrase words, const char *old, const char *with) {
+    const char *const found = strstr(words.text, old);
+    return found ? phrase("%.*s%s%s", (int)(found - words.text), words.text, with,
+                          found + strlen(old))
+                 : words;
+}
+
+/* What all the headlines on one curve begin with, less the value that varies along it. */
 static struct phrase strip_words(const struct headlines *headlines, size_t h) {
     struct phrase words = headlines->all[h].words;
     if (h + 1 < headlines->count && repeats_a_curve(headlines, h + 1)) {
@@ -35,26 +43,32 @@ static struct phrase strip_words(const struct headlines *headlines, size_t h) {
             shared = words.text[i] == ' ' ? i : shared;
         words.text[shared ? shared : strlen(words.text)] = '\0';
     }
-    return words;
+    const enum axis axis = headlines->all[h].curve.axis;
+    const size_t place = place_on(row_of_headline(&headlines->all[h]), axis);
+    if (axis == AXIS_RECORD)
+        return replaced(words, phrase(" %zu-byte", place).text, "");
+    if (axis == AXIS_N)
+        return words;
+    words = replaced(replaced(words, "a quarter of", "part of"), "half of", "part of");
+    return replaced(words, phrase(" %zu ", place).text, " ");
 }
 
 static void draw_cell(struct canvas *canvas, struct box box, const struct comparison *layouts) {
-    struct phrase text =
-        phrase("%s", row_is_ok(layouts->row) ? layouts->baseline->status : layouts->row->status);
     const struct comparison pair = winner_first(*layouts);
     const bool is_won = has_ratio(layouts) && verdict_of(layouts->speedup) != VERDICT_TIE;
-    if (is_won)
-        text =
-            phrase("%.5s %.*f", layout_words(pair.row).text,
-                   (pair.speedup.value < 9.95) + (pair.speedup.value < 1.05), pair.speedup.value);
-    else if (same(text.text, "ok"))
-        text =
-            phrase("%s", has_ratio(layouts) && !is_too_noisy(layouts->speedup) ? "same" : "noisy");
+    const char *outcome = (row_is_ok(layouts->row) ? layouts->baseline : layouts->row)->status;
+    if (same(outcome, "ok"))
+        outcome = has_ratio(layouts) && !is_too_noisy(layouts->speedup) ? "same" : "noisy";
+    const struct phrase lines[] = {
+        is_won ? phrase("%.5s", layout_words(pair.row).text) : phrase("%s", outcome),
+        phrase("%s%s", is_won ? factor_phrase(pair.speedup.value).text : "",
+               caution_marks(cautions_in(layouts)).text)};
     draw_box(canvas, box, is_won ? ink_of(pair.row) : INK_GREY,
              is_won ? fmax(0.3, 0.82 - 0.2 * log(pair.speedup.value)) : 0.9);
-    draw_text(canvas, box.left + box.width / 2, box.top + box.height / 2,
-              (struct lettering){10.5, INK_BLACK, CENTRED},
-              phrase("%s%s", text.text, caution_marks(cautions_in(layouts)).text).text);
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        draw_text(canvas, box.left + box.width / 2,
+                  box.top + box.height * (0.27 + 0.46 * (double)i),
+                  (struct lettering){11.5, INK_BLACK, CENTRED}, lines[i].text);
 }
 
 static double draw_strip(struct canvas *canvas, const struct headlines *headlines, size_t h,
@@ -62,7 +76,7 @@ static double draw_strip(struct canvas *canvas, const struct headlines *headline
     const struct slice curve = shown_of(headlines->all[h].curve);
     const double pitch = (PANEL_WIDTH - 2.0 * MARGIN - GUTTER) / MOST_CELLS;
     const double top = draw_paragraph(canvas, place.left, place.top, body_text,
-                                      phrase("%s; varying the %s", strip_words(headlines, h).text,
+                                      phrase("%s, by %s", strip_words(headlines, h).text,
                                              axis_words(curve.entries->row, curve.axis).text)
                                           .text) +
                        LINE_HEIGHT - 3;
@@ -72,7 +86,7 @@ static double draw_strip(struct canvas *canvas, const struct headlines *headline
     struct box box = {place.left + MARGIN + GUTTER, top, pitch - 1.5, CELL_HEIGHT - 1.5};
     FOR_CASES (one, curve) {
         draw_text(canvas, box.left + box.width / 2, top - LINE_HEIGHT / 2.0,
-                  (struct lettering){10, INK_GREY, CENTRED},
+                  (struct lettering){11.5, INK_GREY, CENTRED},
                   size_phrase(place_on(one.entries->row, curve.axis)).text);
         for (size_t t = 0; t < COUNT_OF(tunings); t++) {
             const struct comparison layouts = layouts_in(one, tunings[t]);
@@ -109,7 +123,7 @@ static char *map_finding(const struct headlines *headlines) {
 static bool has_a_curve(const struct headlines *headlines) {
     bool any = false;
     for (size_t h = 0; h < headlines->count; h++)
-        any = any || (is_on_map(headlines, h) && headlines->all[h].curve.points > 1);
+        any = any || is_on_map(headlines, h);
     return any;
 }
 

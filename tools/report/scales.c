@@ -62,7 +62,9 @@ static struct phrase power_of_two(int exponent) {
 static void write_x_scale(const struct sheet *sheet, enum axis axis, const struct scales *scales,
                           double plot_width) {
     const double first = (double)scales->xs[0], last = (double)scales->xs[scales->count - 1];
-    const bool is_logarithmic = first > 0 && (axis != AXIS_SETTING || last > 100);
+    const bool is_logarithmic =
+        first > 0 &&
+        (axis != AXIS_SETTING || 3 * (double)scales->xs[scales->count / 2] < first + last);
     const double low = is_logarithmic ? log2(first) : first,
                  span = fmax(1, (is_logarithmic ? log2(last) : last) - low);
     set_number(sheet, "x_is_logarithmic", 0, is_logarithmic);
@@ -77,7 +79,8 @@ static void write_x_scale(const struct sheet *sheet, enum axis axis, const struc
         const double middle =
             ((is_logarithmic ? log2((double)x) : (double)x) - low) / span * plot_width;
         const double half = (as_power ? 3 : (double)strlen(label.text)) * letter_width * 0.6 + 2;
-        const bool has_room = middle + half < taken_from;
+        const bool hides_a_rounder = i > 0 && x > 8 && x % 2 && scales->xs[i - 1] == x - 1;
+        const bool has_room = middle + half < taken_from && !hides_a_rounder;
         taken_from = has_room ? middle - half : taken_from;
         set_number(sheet, "x_tick", ++ticks, (double)x);
         set_text(sheet, "x_tick_label", ticks, has_room ? label.text : "");

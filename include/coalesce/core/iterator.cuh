@@ -7,17 +7,6 @@
 
 #include "coalesce/core/runtime.cuh"
 
-// Thrust's own declaration of this tag takes seconds to compile.
-#if defined(__CUDACC__) && __cplusplus >= 201402L && __has_include(<thrust/detail/config/namespace.h>)
-#include <thrust/detail/config/namespace.h>
-THRUST_NAMESPACE_BEGIN
-struct random_access_device_iterator_tag;
-THRUST_NAMESPACE_END
-#define COALESCE_DEVICE_ITERATOR_TAG THRUST_NS_QUALIFIER::random_access_device_iterator_tag
-#else
-#define COALESCE_DEVICE_ITERATOR_TAG std::random_access_iterator_tag
-#endif
-
 #ifdef __CUDACC__
 namespace coalesce {
 namespace v2 {
@@ -75,7 +64,6 @@ COALESCE_END_ANY_CALL
 
 template <class Q>
 struct device_iterator : ptr<Q> {
-    using iterator_category = COALESCE_DEVICE_ITERATOR_TAG;
     using reference = device_record<Q>;
     using pointer = void;
 
@@ -94,6 +82,22 @@ struct device_iterator : ptr<Q> {
 
 } // namespace v2
 } // namespace coalesce
+
+// Thrust's own declarations of these take seconds to compile.
+#if __cplusplus >= 201402L && __has_include(<thrust/detail/config/namespace.h>)
+#include <thrust/detail/config/namespace.h>
+THRUST_NAMESPACE_BEGIN
+namespace cuda_cub {
+struct tag;
+}
+template <class Iterator>
+struct iterator_system;
+template <class Q>
+struct iterator_system<::coalesce::v2::device_iterator<Q>> {
+    using type = cuda_cub::tag;
+};
+THRUST_NAMESPACE_END
+#endif
 #endif
 
 #endif

@@ -64,7 +64,9 @@ class working_copy {
     COALESCE_HOST_DEVICE Q &value() {
         void *const copy = bytes;
         return *static_cast<Q *>(
-            is_in_place ? static_cast<char *>(self.coalesce_address(Anchor)) - Anchor : copy);
+            is_in_place
+                ? static_cast<char *>(static_cast<void *>(self.coalesce_address(Anchor))) - Anchor
+                : copy);
     }
 
     // A method's reference into the copy becomes one into the array.

@@ -32,22 +32,25 @@ COALESCE_DEVICE transfer transfer_of(size_t own, size_t other) {
 template <unsigned Depth, class Place, class Load, class Store>
 COALESCE_DEVICE void move_items(size_t count, Place place, Load load, Store store) {
     const size_t left = count - blockIdx.x * size_t{BLOCK_THREADS * Depth};
-    if (left < BLOCK_THREADS * Depth) {
-        for (unsigned item = threadIdx.x; item < left; item += BLOCK_THREADS)
-            store(place(item).to, load(place(item).from));
-        return;
-    }
-    transfer places[Depth];
-    decltype(load(0)) in_flight[Depth];
+    const auto move = [&](auto item_of, auto exists) {
+        transfer places[Depth];
+        decltype(load(0)) in_flight[Depth];
 #pragma unroll
-    for (unsigned k = 0; k < Depth; k++)
-        places[k] = place(k * BLOCK_THREADS + threadIdx.x);
+        for (unsigned k = 0; k < Depth; k++)
+            places[k] = place(item_of(k * BLOCK_THREADS + threadIdx.x));
 #pragma unroll
-    for (unsigned k = 0; k < Depth; k++)
-        in_flight[k] = load(places[k].from);
+        for (unsigned k = 0; k < Depth; k++)
+            in_flight[k] = load(places[k].from);
 #pragma unroll
-    for (unsigned k = 0; k < Depth; k++)
-        store(places[k].to, in_flight[k]);
+        for (unsigned k = 0; k < Depth; k++)
+            if (exists(k * BLOCK_THREADS + threadIdx.x))
+                store(places[k].to, in_flight[k]);
+    };
+    if (left >= BLOCK_THREADS * Depth)
+        move([](unsigned item) { return item; }, [](unsigned) { return true; });
+    else // spare threads of the last block load its last item again
+        move([&](unsigned item) { return min(item, static_cast<unsigned>(left) - 1); },
+             [&](unsigned item) { return item < left; });
 }
 
 // Neighbouring lanes take neighbouring chunks of one struct, so a request covers a few whole

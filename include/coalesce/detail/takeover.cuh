@@ -147,7 +147,10 @@ struct starts_a_run {
     const T *records;
     Equal equal;
     __device__ bool operator()(const T &record, size_t i) {
-        return i == 0 || !equal(unconst(records[i - 1]), unconst(record));
+        const bool is_first_of_tile = i % (filter_shape<T>::steps * BLOCK_THREADS) == 0;
+        return i == 0 ||
+               !equal(unconst(is_first_of_tile ? records[i - 1] : __builtin_addressof(record)[-1]),
+                      unconst(record));
     }
 };
 
@@ -162,12 +165,19 @@ const size_t *filter_into(scratch &memory, const T *in, T *out, size_t n, Keep k
     return count;
 }
 
+// A block writes once all earlier ones have loaded their tiles and judged them. Until it has done
+// so itself, the record before its tile can only be replaced by itself, so a predicate may read
+// that too.
 template <class T, class Keep>
-size_t filter_through_spare(scratch &memory, T *records, size_t n, Keep keep) {
-    T *const spare = memory.take<T>(n);
-    const size_t count = memory.read(filter_into<false>(memory, records, spare, n, keep));
-    memory.copy(spare, records, count);
-    return count;
+size_t filter_in_place(scratch &memory, T *records, size_t n, Keep keep) {
+    if constexpr (filter_shape<T>::is_staged) {
+        return memory.read(filter_into<false>(memory, records, records, n, keep));
+    } else {
+        T *const spare = memory.take<T>(n);
+        const size_t count = memory.read(filter_into<false>(memory, records, spare, n, keep));
+        memory.copy(spare, records, count);
+        return count;
+    }
 }
 
 // Turns the records after `count` back into their order.

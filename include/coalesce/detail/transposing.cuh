@@ -15,75 +15,114 @@ struct blob_of {
     Item items[Count];
 };
 
-// x / divisor, for both below 2^16.
-struct small_divisor {
-    unsigned value, inverse;
-    explicit small_divisor(unsigned divisor) : value(divisor), inverse(0x80000000 / divisor + 1) {}
-    COALESCE_DEVICE unsigned quotient(unsigned x) const { return __umulhi(2 * x, inverse); }
+// x / divisor for x below 2^31, by a multiplication.
+struct divisor {
+    unsigned value, shift = 0, inverse;
+
+    explicit divisor(size_t by = 1) : value(static_cast<unsigned>(by)) {
+        while (size_t{1} << shift < by)
+            shift++;
+        inverse = static_cast<unsigned>(((size_t{1} << (31 + shift)) + by - 1) / by);
+    }
+    COALESCE_DEVICE unsigned quotient(unsigned x) const {
+        return __umulhi(2 * x, inverse) >> shift;
+    }
 };
 
 template <class Element>
-struct transposition {
+struct words_of {
     static constexpr bool is_packed = sizeof(Element) < 4 && sizeof(Element) == alignof(Element);
     using word = std::conditional_t<is_packed, unsigned, Element>;
     static constexpr unsigned pack = sizeof(word) / sizeof(Element); // elements per word
+    static constexpr unsigned depth = at_least(TRANSPOSE_THREAD_BYTES / sizeof(word), 1);
+};
+
+// How a block covers the segments of a tile. A thread takes a slot, which is `depth` words at equal
+// steps, so that an address costs one addition. The kernel is otherwise bound by its instructions.
+struct coverage {
+    unsigned words = 0; // per segment
+    unsigned segment_step = 0, word_step = 0, slots = 0;
+    divisor slots_per_segment;
+
+    coverage() = default;
+    // Segments that are a multiple of `period` apart are aligned alike.
+    coverage(unsigned segments, unsigned per_segment, unsigned depth, unsigned period)
+        : words(per_segment) {
+        if (words > (WARP_LANES - 1) * depth)
+            word_step = (words + depth - 1) / depth;
+        else
+            segment_step = (segments + depth * period - 1) / (depth * period) * period;
+        slots_per_segment = divisor(word_step ? word_step : words);
+        slots = slots_per_segment.value * (word_step ? segments : segment_step);
+    }
+};
+
+template <class Element>
+struct transposition : words_of<Element> {
+    using words_of<Element>::pack, words_of<Element>::depth;
 
     Element *narrow, *wide;
     size_t width, length, total;
-    unsigned tile_width, tile_length, tiles_across, tiles_along;
+    unsigned tile_width, tile_length;
+    divisor tiles_across, tiles_along;
     // A segment is a row of the tile. If the tile has whole rows, `pack` of them make one.
     bool has_whole_rows;
-    small_divisor narrow_words{1}, wide_words{1}; // per segment
-    unsigned pitch; // in words, and odd so that a column is in all banks
+    bool is_aligned; // every segment is whole words
+    coverage of_narrow, of_wide;
+    // In words. `pack` rows are an odd number of them, so that a column is in all banks.
+    unsigned pitch, skew;
 
-    transposition(Element *of_narrow, Element *of_wide, size_t batches, size_t columns, size_t rows)
-        : narrow(of_narrow), wide(of_wide), width(columns), length(rows),
+    transposition(Element *narrow_matrix, Element *wide_matrix, size_t batches, size_t columns,
+                  size_t rows)
+        : narrow(narrow_matrix), wide(wide_matrix), width(columns), length(rows),
           total(batches * rows * columns) {
-        constexpr unsigned elements = TRANSPOSE_TILE_BYTES / sizeof(Element),
-                           step = WARP_LANES * pack;
-        constexpr unsigned widest = sizeof(Element) == 1         ? 128
-                                    : sizeof(Element) <= 4       ? 64
-                                    : elements / WARP_LANES < 32 ? elements / WARP_LANES
-                                                                 : 32;
+        constexpr unsigned widest = WARP_LANES * pack;
         has_whole_rows = width <= widest;
-        tile_width = has_whole_rows ? static_cast<unsigned>(width) : widest;
-        tile_length = at_least(elements / tile_width / step, 1) * step;
-        tiles_across = static_cast<unsigned>((width + tile_width - 1) / tile_width);
-        tiles_along = static_cast<unsigned>((length + tile_length - 1) / tile_length);
         const size_t narrow_step = has_whole_rows ? (batches > 1 ? width * length : 0) : width;
-        narrow_words = small_divisor((has_whole_rows ? tile_width : tile_width / pack) +
-                                     ((start_of(narrow) | narrow_step) % pack != 0));
-        wide_words = small_divisor(tile_length / pack + ((start_of(wide) | length) % pack != 0));
-        pitch = narrow_words.value | 1;
+        // A ragged segment reaches into one more word, and is that much shorter to make up for it.
+        const bool narrow_is_ragged = (start_of(narrow) | narrow_step) % pack != 0,
+                   wide_is_ragged = (start_of(wide) | length) % pack != 0;
+        is_aligned = !narrow_is_ragged && !wide_is_ragged;
+        tile_width =
+            has_whole_rows ? static_cast<unsigned>(width) : widest - narrow_is_ragged * pack;
+        const unsigned narrow_words =
+            (has_whole_rows ? tile_width : tile_width / pack) + narrow_is_ragged;
+        const unsigned most_words = TRANSPOSE_TILE_BYTES / sizeof(Element) / pack / tile_width,
+                       step = WARP_LANES * (most_words < WARP_LANES * depth ? 1 : depth),
+                       wide_words = at_least(most_words / step, 1) * step;
+        tile_length = (wide_words - wide_is_ragged) * pack;
+        tiles_across = divisor((width + tile_width - 1) / tile_width);
+        tiles_along = divisor((length + tile_length - 1) / tile_length);
+        of_narrow = {tile_length / (has_whole_rows ? pack : 1), narrow_words, depth, pack};
+        of_wide = {tile_width, wide_words, depth, is_aligned ? 1 : pack};
+        skew = !has_whole_rows && pack > 1;
+        pitch = narrow_words | !skew;
     }
 
     __host__ __device__ static size_t start_of(const Element *first) {
         return address_of(first) / sizeof(Element);
     }
     unsigned shared_bytes() const {
-        return tile_length / (has_whole_rows ? pack : 1) * pitch * sizeof(word);
+        return tile_length / pack * ((has_whole_rows ? 1 : pack) * pitch + skew) * pack *
+               sizeof(Element);
     }
 };
 
-// One word of a segment: the elements from `first` on, of which those from 0 to `count` are the
-// segment's.
-template <class Element>
-struct segment_word {
-    using word = typename transposition<Element>::word;
-    static constexpr unsigned pack = transposition<Element>::pack;
+// One word of a segment: its `number`-th, which starts `shift` elements early if the segment is
+// ragged. The segment has `count` elements.
+template <class Element, bool Aligned>
+struct segment_word : words_of<Element> {
+    using typename words_of<Element>::word;
+    using words_of<Element>::pack;
     Element *at;
-    unsigned segment, number;
-    int first, count;
+    unsigned segment, number, shift, count;
+    unsigned in_tile; // where it is in shared memory
 
     COALESCE_DEVICE bool has(unsigned k) const {
-        return static_cast<unsigned>(first) + k < static_cast<unsigned>(count);
+        return Aligned || number * pack + k - shift < count;
     }
-    COALESCE_DEVICE bool exists() const { return first < count; }
 
-    // A word may reach into the next row, but not past either end of the array.
-    COALESCE_DEVICE word load(const Element *array, size_t total) const {
-        if (pack == 1 || static_cast<size_t>(at - array) <= total - pack)
-            return *reinterpret_cast<const word *>(at);
+    COALESCE_DEVICE word load_own_elements() const {
         Element parts[pack] = {};
 #pragma unroll
         for (unsigned k = 0; k < pack; k++)
@@ -93,7 +132,7 @@ struct segment_word {
     }
 
     COALESCE_DEVICE void store(word value) const {
-        if (pack == 1 || (has(0) && has(pack - 1))) {
+        if (has(0) && has(pack - 1)) {
             *reinterpret_cast<word *>(at) = value;
             return;
         }
@@ -106,103 +145,130 @@ struct segment_word {
 };
 
 // A block's part of one matrix: segments of `count` elements, but no more than `left` in all.
-template <class Element>
-struct segments {
-    static constexpr unsigned pack = transposition<Element>::pack;
+// in_tile(segment, word) is linear in both for the steps that a slot takes.
+template <class Element, bool Aligned>
+struct segments : words_of<Element> {
+    using typename words_of<Element>::word;
+    using words_of<Element>::pack, words_of<Element>::depth;
     Element *start;
     size_t stride;
     unsigned number, count, left;
-    small_divisor words;
+    coverage cover;
 
-    COALESCE_DEVICE unsigned items() const { return number * words.value; }
     COALESCE_DEVICE unsigned shift_of(unsigned segment) const {
-        return (static_cast<unsigned>(transposition<Element>::start_of(start)) +
-                segment * static_cast<unsigned>(stride)) %
-               pack;
+        const auto first = static_cast<unsigned>(transposition<Element>::start_of(start));
+        return Aligned ? 0 : (first + segment * static_cast<unsigned>(stride)) % pack;
     }
-    COALESCE_DEVICE segment_word<Element> operator[](unsigned item) const {
-        const unsigned segment = words.quotient(item), word = item - segment * words.value;
-        const int first = static_cast<int>(word * pack - shift_of(segment));
-        const unsigned own = pack == 1 ? count : min(count, left - segment * count);
-        return {start + segment * stride + first, segment, word, first, static_cast<int>(own)};
+
+    // Calls body(k, word) for each word of a slot.
+    template <class InTile, class Body>
+    COALESCE_DEVICE void for_slot(unsigned slot, InTile in_tile, Body body) const {
+        const unsigned segment = cover.slots_per_segment.quotient(slot),
+                       within = slot - segment * cover.slots_per_segment.value,
+                       shift = shift_of(segment);
+        segment_word<Element, Aligned> at = {{},
+                                             start + segment * stride + within * pack - shift,
+                                             segment,
+                                             within,
+                                             shift,
+                                             count,
+                                             in_tile(segment, within)};
+        const size_t step = cover.segment_step * stride + cover.word_step * pack;
+        const unsigned step_in_tile = in_tile(cover.segment_step, cover.word_step);
+#pragma unroll
+        for (unsigned k = 0; k < depth; k++) {
+            if (!Aligned)
+                at.count = min(count, left - at.segment * count);
+            if ((at.segment < number) & (at.number * pack < at.count + shift))
+                body(k, at);
+            at.at += step;
+            at.in_tile += step_in_tile;
+            at.segment += cover.segment_step;
+            at.number += cover.word_step;
+        }
+    }
+
+    // A word may reach into the next row, but not past either end of the array.
+    template <class InTile, class Keep>
+    COALESCE_DEVICE void load(const Element *array, size_t total, InTile in_tile, Keep keep) const {
+        const auto offset = static_cast<size_t>(start - array);
+        const bool is_inside =
+            Aligned || (offset >= pack && offset + (number - 1) * stride + count + pack <= total);
+#pragma unroll 1
+        for (unsigned slot = threadIdx.x; slot < cover.slots; slot += BLOCK_THREADS) {
+            word values[depth];
+            if (!is_inside) {
+                for_slot(slot, in_tile,
+                         [&](unsigned, const auto &at) { keep(at, at.load_own_elements()); });
+                continue;
+            }
+            for_slot(slot, in_tile, [&](unsigned k, const auto &at) {
+                values[k] = *reinterpret_cast<const word *>(at.at);
+            });
+            for_slot(slot, in_tile, [&](unsigned k, const auto &at) { keep(at, values[k]); });
+        }
+    }
+
+    template <class InTile, class Make>
+    COALESCE_DEVICE void store(InTile in_tile, Make make) const {
+#pragma unroll 1
+        for (unsigned slot = threadIdx.x; slot < cover.slots; slot += BLOCK_THREADS)
+            for_slot(slot, in_tile, [&](unsigned, const auto &at) { at.store(make(at)); });
     }
 };
 
-// Loads all of a thread's words of a round before it calls keep(word's place, value) on any.
-template <class Element, class Keep>
-COALESCE_DEVICE void load_words(const segments<Element> &side, const Element *array, size_t total,
-                                Keep keep) {
-    constexpr unsigned depth = at_least(32 / sizeof(typename transposition<Element>::word), 1);
-    for (unsigned first = threadIdx.x; first < side.items(); first += depth * BLOCK_THREADS) {
-        typename transposition<Element>::word values[depth];
-        const auto for_round = [&](auto body) {
-#pragma unroll
-            for (unsigned k = 0; k < depth; k++)
-                if (const unsigned item = first + k * BLOCK_THREADS;
-                    item < side.items() && side[item].exists())
-                    body(side[item], values[k]);
-        };
-        for_round(
-            [&](const segment_word<Element> &at, auto &value) { value = at.load(array, total); });
-        for_round(keep);
-    }
-}
-
-template <class Element, class Make>
-COALESCE_DEVICE void store_words(const segments<Element> &side, Make make) {
-#pragma unroll 4
-    for (unsigned item = threadIdx.x; item < side.items(); item += BLOCK_THREADS)
-        if (const segment_word<Element> at = side[item]; at.exists())
-            at.store(make(at));
-}
-
-template <bool FromNarrow, class Element>
-__global__ void __launch_bounds__(BLOCK_THREADS)
+template <bool FromNarrow, bool Aligned, class Element>
+__global__ void __launch_bounds__(BLOCK_THREADS, Aligned ? 8 : 4)
     transpose_kernel(const transposition<Element> job) {
-    using word = typename transposition<Element>::word;
-    constexpr unsigned pack = transposition<Element>::pack;
-    const unsigned along = blockIdx.x / job.tiles_across;
-    const size_t matrix = along / job.tiles_along * job.width * job.length;
-    const size_t column = blockIdx.x % job.tiles_across * size_t{job.tile_width},
-                 row = along % job.tiles_along * size_t{job.tile_length};
+    using word = typename words_of<Element>::word;
+    using side = segments<Element, Aligned>;
+    using place = segment_word<Element, Aligned>;
+    constexpr unsigned pack = words_of<Element>::pack;
+    const unsigned along = job.tiles_across.quotient(blockIdx.x),
+                   batch = job.tiles_along.quotient(along);
+    const size_t matrix = batch * job.width * job.length;
+    const size_t column = (blockIdx.x - along * job.tiles_across.value) * size_t{job.tile_width};
+    const size_t row = (along - batch * job.tiles_along.value) * size_t{job.tile_length};
     const auto columns = static_cast<unsigned>(min(job.width - column, size_t{job.tile_width}));
     const auto rows = static_cast<unsigned>(min(job.length - row, size_t{job.tile_length}));
     const unsigned joined = job.has_whole_rows ? pack : 1;
-    const segments<Element> narrow = {job.narrow + matrix + row * job.width + column,
-                                      joined * job.width,
-                                      (rows + joined - 1) / joined,
-                                      joined * columns,
-                                      rows * columns,
-                                      job.narrow_words};
-    const segments<Element> wide = {job.wide + matrix + column * job.length + row,
-                                    job.length,
-                                    columns,
-                                    rows,
-                                    rows * columns,
-                                    job.wide_words};
+    const side narrow = {{},
+                         job.narrow + matrix + row * job.width + column,
+                         joined * job.width,
+                         job.has_whole_rows ? (rows + pack - 1) / pack : rows,
+                         joined * columns,
+                         rows * columns,
+                         job.of_narrow};
+    const side wide = {{},         job.wide + matrix + column * job.length + row,
+                       job.length, columns,
+                       rows,       rows * columns,
+                       job.of_wide};
 
-    // Rows are dealt into `pack` banks of slots, so that neighbouring lanes find theirs a pitch
-    // apart.
-    const unsigned bank = job.tile_length / pack * job.pitch;
-    const auto word_at = [&](const segment_word<Element> &at) -> word & {
-        const unsigned slot = job.has_whole_rows
-                                  ? at.segment * job.pitch
-                                  : at.segment % pack * bank + at.segment / pack * job.pitch;
-        return reinterpret_cast<word *>(block_memory)[slot + at.number];
+    // Every `pack` rows start a word further on, so that neighbouring lanes use neighbouring banks.
+    const auto narrow_in_tile = [&](unsigned segment, unsigned number) {
+        return segment * job.pitch + (pack == 1 ? 0 : segment / pack * job.skew) + number;
     };
-    const unsigned apart = job.has_whole_rows ? columns : bank * pack;
-    const auto element_at = [&](const segment_word<Element> &at, unsigned k) -> Element & {
-        const unsigned own = at.first + k;
-        return reinterpret_cast<Element *>(
-            block_memory)[own / pack * job.pitch * pack + own % pack * apart +
-                          narrow.shift_of(own % pack) + at.segment];
+    const auto word_at = [&](const place &at) -> word & {
+        return reinterpret_cast<word *>(block_memory)[at.in_tile];
+    };
+    const unsigned row_apart = job.has_whole_rows ? columns : job.pitch * pack;
+    const unsigned pack_apart =
+        (job.has_whole_rows ? job.pitch : pack * job.pitch + job.skew) * pack;
+    const auto wide_in_tile = [&](unsigned segment, unsigned number) {
+        return number * pack_apart + segment;
+    };
+    const auto element_at = [&](const place &at, unsigned k) -> Element & {
+        const unsigned part = (k - at.shift) % pack, offset = part * row_apart +
+                                                              narrow.shift_of(part) -
+                                                              (k < at.shift ? pack_apart : 0);
+        return reinterpret_cast<Element *>(block_memory)[at.in_tile + offset];
     };
 
     if constexpr (FromNarrow) {
-        load_words(narrow, job.narrow, job.total,
-                   [&](const segment_word<Element> &at, word value) { word_at(at) = value; });
+        narrow.load(job.narrow, job.total, narrow_in_tile,
+                    [&](const place &at, word value) { word_at(at) = value; });
         __syncthreads();
-        store_words(wide, [&](const segment_word<Element> &at) {
+        wide.store(wide_in_tile, [&](const place &at) {
             Element parts[pack] = {};
 #pragma unroll
             for (unsigned k = 0; k < pack; k++)
@@ -211,7 +277,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
             return same_bytes<word>(parts);
         });
     } else {
-        load_words(wide, job.wide, job.total, [&](const segment_word<Element> &at, word value) {
+        wide.load(job.wide, job.total, wide_in_tile, [&](const place &at, word value) {
             const auto parts = same_bytes<blob_of<Element, pack>>(value);
 #pragma unroll
             for (unsigned k = 0; k < pack; k++)
@@ -219,7 +285,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
                     element_at(at, k) = parts.items[k];
         });
         __syncthreads();
-        store_words(narrow, word_at);
+        narrow.store(narrow_in_tile, word_at);
     }
 }
 

@@ -85,8 +85,12 @@ enum {
      * staged, so that most of a rejected one is never read. */
     COALESCE_ROW(FILTER_TILE_BYTES,     0, 0,  34 << 10, 0, 0),
     COALESCE_ROW(WIDEST_STAGED_FILTER,  0, 0,       160, 0, 0),
+    /* sort: beyond this many, the passes of a merge outnumber those of a radix sort. */
+    COALESCE_ROW(MOST_MERGED_RECORDS,   0, 0,  64 << 10, 0, 0),
     /* transpose: a tile of this size makes both its sides bursts for DRAM. */
     COALESCE_ROW(TRANSPOSE_TILE_BYTES,  0, 0,  16 << 10, 0, 0),
+    /* What a thread of it loads at once: with fewer, too little is in flight. */
+    COALESCE_ROW(TRANSPOSE_THREAD_BYTES, 0, 0,       32, 0, 0),
     /* coalesce::par: on fewer bytes than this, launches outweigh what it can save. A record has to be
      * this wide for a comparison through an index to beat moving it in every pass of a merge. */
     COALESCE_ROW(POLICY_FROM_BYTES,     0, 0,   1 << 20, 0, 0),

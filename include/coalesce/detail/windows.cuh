@@ -162,7 +162,8 @@ __global__ void place_kernel(grouped<Value> in, Source source, const Index *map,
 template <class Value, class Index, class Source>
 cudaError_t scatter_by_windows(const grouped<Value> &storage, Source source, const Index *map,
                                Value *out, size_t out_count, size_t n, cudaStream_t stream) {
-    constexpr unsigned depth = 4;
+    constexpr unsigned depth =
+        sizeof(Value) <= 4 ? 2 : 1; // more spread the stores over more windows
     COALESCE_TRY(sample_map(storage, map, n, stream));
     COALESCE_TRY(launch(group_kernel<Value, Index, Source>,
                         {BLOCK_THREADS, grouped_per_block, 0, 0}, n, stream, source, map, n,

@@ -236,32 +236,71 @@ void print_footnotes(FILE *out, unsigned cautions, enum text_format format) {
             print_paragraph(out, caution_footnote(c).text, SCREEN_COLUMNS, format);
 }
 
-/* Returns how many answers had no room. */
+/* One line for each experiment on access patterns: its first headline's widest answer. */
+static struct grid pattern_grid(const struct headlines *headlines) {
+    struct grid grid = {0};
+    GRID_CELL(&grid, "Experiment");
+    GRID_CELL(&grid, "Which access pattern is faster?");
+    end_heading(&grid);
+    for (size_t h = 0; h < headlines->count; h = end_of_experiment(headlines, h)) {
+        const struct headline *const headline = &headlines->all[h];
+        struct comparisons answers = answers_in(headline->at);
+        const struct comparison *widest = answers.all;
+        for (size_t a = 0; a < answers.count; a++)
+            if (lead_of(answers.all[a].speedup) > lead_of(widest->speedup))
+                widest = &answers.all[a];
+        if (widest && compares_patterns(headline->at)) {
+            char *const sentence = pair_sentence(widest);
+            GRID_CELL(&grid, "  %s", widest->row->experiment);
+            GRID_CELL(&grid, "%s: %s", widest->row->workload, sentence);
+            free(sentence);
+        }
+        free_comparisons(&answers);
+    }
+    return grid;
+}
+
+/* With no `out` its lines are only counted. */
+static size_t print_question(FILE *out, const struct headlines *headlines, size_t h,
+                             enum text_format format) {
+    char *const answer =
+        compares_patterns(headlines->all[h].at) ? NULL : answer_of(headlines, h, false);
+    if (!answer)
+        return 0;
+    const struct phrase question = question_of(row_of_headline(&headlines->all[h]));
+    char *const text =
+        format == AS_TEXT ? text_of("    %s", answer) : text_of("%s %s", question.text, answer);
+    if (format == AS_TEXT)
+        print_paragraph(out, question.text, SCREEN_COLUMNS, format);
+    const size_t lines = 1 + print_paragraph(out, text, SCREEN_COLUMNS, format);
+    free(text);
+    free(answer);
+    return lines;
+}
+
+/* An experiment that is in the table gets what room the others leave. Returns how many of those
+ * others had none. */
 static size_t print_questions(FILE *out, const struct headlines *headlines, size_t room,
                               enum text_format format) {
+    bool is_shown[MOST_HEADLINES] = {false};
     size_t hidden = 0;
-    for (size_t h = 0; h < headlines->count; h = end_of_experiment(headlines, h)) {
-        char *const answer = answer_of(headlines, h, false);
-        if (!answer)
-            continue;
-        const struct phrase question = question_of(row_of_headline(&headlines->all[h]));
-        char *const text =
-            format == AS_TEXT ? text_of("    %s", answer) : text_of("%s %s", question.text, answer);
-        const size_t lines = 1 + print_paragraph(NULL, text, SCREEN_COLUMNS, AS_TEXT);
-        if (lines <= room && format == AS_TEXT)
-            print_paragraph(out, question.text, SCREEN_COLUMNS, format);
-        if (lines <= room)
-            room -= 1 + print_paragraph(out, text, SCREEN_COLUMNS, format);
-        else
-            hidden++;
-        free(text);
-        free(answer);
-    }
+    for (int is_in_table = 0; is_in_table <= 1; is_in_table++)
+        for (size_t h = 0; h < headlines->count; h = end_of_experiment(headlines, h)) {
+            if (compares_layouts(headlines->all[h].at) != is_in_table)
+                continue;
+            const size_t lines = print_question(NULL, headlines, h, AS_TEXT);
+            is_shown[h] = lines <= room;
+            room -= is_shown[h] ? lines : 0;
+            hidden += !is_shown[h] && !is_in_table;
+        }
+    for (size_t h = 0; h < headlines->count; h++)
+        if (is_shown[h])
+            print_question(out, headlines, h, format);
     return hidden;
 }
 
 void print_answers(FILE *out, const struct run *run, enum text_format format) {
-    enum { FRAME_LINES = 7 };
+    enum { FRAME_LINES = 3 };
     struct headlines *const headlines = find_headlines(run);
     char *const heading =
         text_of("%s: %s.%s", run->name, run_phrase(run).text, build_note(run).text);
@@ -271,8 +310,12 @@ void print_answers(FILE *out, const struct run *run, enum text_format format) {
     if (grid.cell_count > grid.columns) {
         used += print_table(out, &grid, format) + (size_t)__builtin_popcount(cautions);
         print_footnotes(out, cautions, format);
-        print_paragraph(out, ANSWER_LEGEND, SCREEN_COLUMNS, format);
+        used += print_paragraph(out, ANSWER_LEGEND, SCREEN_COLUMNS, format);
     }
+    struct grid patterns = pattern_grid(headlines);
+    if (patterns.cell_count > patterns.columns)
+        used += print_table(out, &patterns, format);
+    free_grid(&patterns);
     fputs(format == AS_TEXT ? "\n" : "", out);
     const size_t hidden =
         print_questions(out, headlines, used < SCREEN_LINES ? SCREEN_LINES - used : 0, format);

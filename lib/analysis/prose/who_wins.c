@@ -162,6 +162,9 @@ char *finding_of(struct slice slice, size_t run) {
     if (last.count == 0)
         return NULL;
     last.axis = slice.axis;
+    FOR_CASES (one, slice)
+        if (one.entries->run == run && *one.entries->row->headline && compares_patterns(one))
+            last = one;
     /* Small sizes say little about layouts. */
     const struct slice told = slice.axis == AXIS_N ? last : slice;
     char *text = trend_sentence(told, run, "plain");
