@@ -59,7 +59,7 @@ $(BUILD)/coalesce-bench: $(KERNELS) $(VERIFY) $(HARNESS) $(call objects,bench/*.
 $(BUILD)/coalesce-report: $(call objects,tools/report/*.c) $(READER) $(BASE)
 	$(call link,$(HOST_CC),-lcsv -lm)
 
-$(BUILD)/coalesce-advise: $(call objects,tools/advise/*.c kernels/records/launch.cu tools/trace/rows.c tools/trace/run.c tools/trace/times.c) \
+$(BUILD)/coalesce-advise: $(call objects,tools/advise/*.c kernels/records/launch.cu tools/trace/names.c tools/trace/rows.c tools/trace/run.c tools/trace/times.c) \
         $(DWARF) $(READER) $(VERIFY) $(HARNESS) $(BASE)
 	$(call link,$(HOST_CXX),-ldw -ljansson -lcsv -lbenchmark $(CUDA_LIBS) $(NVRTC_LIBS) -fopenmp)
 
@@ -72,11 +72,11 @@ injected = $(call link,$(HOST_CC),-shared -pthread -ldl $(call tool_file,$(1)) -
     -Wl$(comma)-rpath$(comma)'$(dir $(call tool_file,$(1))):$$ORIGIN')
 $(BUILD)/libcoalesce-times.so: $(BUILD)/tools/trace/injected/times.c.o
 	$(call injected,libcupti.so)
-$(BUILD)/libcoalesce-accesses.so: $(BUILD)/tools/trace/injected/accesses.c.o
+$(BUILD)/libcoalesce-accesses.so: $(call objects,$(addprefix tools/trace/injected/,accesses.c calls.c log.c))
 	$(call injected,libsanitizer-public.so)
-$(BUILD)/tools/trace/injected/%.c.o: private C_FLAGS += -fPIC -DPATCH_PATH='"$(BUILD)/tools/trace/patch.fatbin"' \
+$(BUILD)/tools/trace/injected/%.c.o: private C_FLAGS += -fPIC -fvisibility=hidden -DPATCH_PATH='"$(BUILD)/tools/trace/patch.fatbin"' \
     $(addprefix -isystem ,$(CUDA_INCLUDE) $(dir $(call tool_file,cupti.h) $(call tool_file,sanitizer.h)))
-$(BUILD)/tools/trace/injected/times.c.o: $(BUILD)/nvcc.stamp
+$(call objects,tools/trace/injected/*.c): $(BUILD)/nvcc.stamp
 $(BUILD)/tools/trace/injected/accesses.c.o: $(BUILD)/tools/trace/patch.fatbin
 # A patch cannot come from PTX, and is small, so it is built for every GPU.
 $(BUILD)/tools/trace/patch.fatbin: tools/trace/injected/patch.cu tools/trace/injected/files.h $(BUILD)/nvcc.stamp

@@ -12,7 +12,7 @@ test_random_structs_match_offsetof_and_survive_every_kind_of_layout() {
     for layout in aos aligned sorted reordered aos16 members soa aosoa8; do
         "$bin/tests/random_struct" $((++seed)) >subject.h
         ((seed <= 2)) || local -x NVCC=false
-        describe subject.h --struct subject --emit emitted.h --layout $layout | grep -v ^Wrote >described
+        describe subject.h --struct subject --emit emitted.h --layout $layout | sed '/^Wrote/,$d' >described
         compile_c "$root/tests/data/round_trip.c" -o round_trip
         ./round_trip >expected
         diff described expected
@@ -32,7 +32,7 @@ test_splits_survive_too() {
 
 test_classes_are_read_and_accessed_by_name() {
     describe "$awkward" --struct 'shapes::Derived<double>' --emit emitted.h --layout aosoa32 >described
-    diff <(grep -v ^Wrote described) - <<'END'
+    diff <(sed '/^Wrote/,$d' described) - <<'END'
 id 0 2
 Base::weight 4 4
 weight 8 8

@@ -59,7 +59,8 @@ __global__ void k(coalesce::ptr<bead> p, int steps) {
 }
 END
     compile_cuda -std=c++17 -arch=sm_90 -ptx loop.cu
-    [ "$(grep -c ld.global loop.ptx) $(grep -c st.global loop.ptx)" = '3 2' ]
+    sed -n '/entry _Z1k/,/^}/p' loop.ptx >kernel
+    [ "$(grep -c ld.global kernel) $(grep -c st.global kernel)" = '3 2' ]
 }
 
 test_a_neighbour_in_tail_padding_keeps_its_value() {

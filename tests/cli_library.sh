@@ -7,8 +7,12 @@ compile() { compile_cuda -I"$root/include" "$@"; }
 
 test_before_cxx_17_the_error_is_one_sentence() {
     for header in "$root"/include/coalesce/*.cuh; do
-        exits 1 'Coalesce needs C++17' compile -std=c++14 -c -x cu "$header"
-        [ "$(grep -c error: said)" = 1 ]
+        if [[ $header = */pointer.cuh ]]; then # emitted headers hold it, and need only C++11
+            compile -std=c++14 -c -x cu "$header"
+        else
+            exits 1 'Coalesce needs C++17' compile -std=c++14 -c -x cu "$header"
+            [ "$(grep -c error: said)" = 1 ]
+        fi
     done
 }
 

@@ -87,9 +87,9 @@ test_a_conda_compiler_does_not_move_the_build() {
 }
 
 test_progress_counts_only_what_is_out_of_date() {
-    local build=(env -u MAKEFLAGS make --no-print-directory -C "$root" BUILD="$PWD/b" "$PWD/b/base/files.c.o")
+    local build=(env -u MAKEFLAGS make --no-print-directory -C "$root" BUILD="$PWD/b" "$PWD/b/lib/base/files.c.o")
     "${build[@]}"
-    exits 0 '100% cc lib/base/program.c.o' "$root/scripts/progress.sh" "${build[@]}" "$PWD/b/base/program.c.o"
+    exits 0 '100% cc lib/lib/base/program.c.o' "$root/scripts/progress.sh" "${build[@]}" "$PWD/b/lib/base/program.c.o"
 }
 
 test_setup_prints_the_command_when_it_cannot_fetch() {
@@ -145,7 +145,7 @@ counters_with() {
         done
         printf '\"ID\",\"%s\"\n\"0\",\"10\",\"1,000\",\"40\",\"$2\",\"$2\"\n' \"\$(echo \$names | sed 's/,/\",\"/g')\" >\$log
         echo \$names >names
-        printf 'workload,note,model_load_sectors,model_store_sectors,model_dram_bytes\nsequential,verified,1100,40,2000\n' >\$1"
+        printf 'experiment,workload,note,model_load_sectors,model_store_sectors,model_dram_bytes\nwidth,sequential,verified,1100,40,2000\n' >\$1"
     rm -f counters.csv
     PATH=$PWD/tools:$PATH "$root/scripts/counters.sh" counters.csv
 }

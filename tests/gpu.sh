@@ -131,9 +131,18 @@ test_the_particle_example_is_traced_and_right_in_another_layout() {
 
 test_known_accesses_are_traced_in_a_child_that_crashes() {
     ulimit -c 0
-    exits 1 'exited with status 134' timeout 60 coalesce-trace -o trace.csv -- sh -c "'$bin/tests/known_accesses' crash; exit"
+    exits 1 'exited with status 134' timeout 60 coalesce-trace --filter . -o trace.csv -- sh -c "'$bin/tests/known_accesses' crash; exit"
     has_the_known_accesses trace.csv
-    grep -q ',atomics,molecule,,,hits,' trace.csv
+    has_the_known_names trace.csv
+}
+
+test_a_trace_ends_though_a_kernel_waits_for_the_host() {
+    exits 1 'not traced: the work before it on its stream waits' timeout 60 coalesce-trace -- "$bin/tests/known_accesses" gate
+}
+
+test_a_trace_survives_an_abort_after_an_event() {
+    ulimit -c 0
+    exits 1 'has atomics on hits' timeout 60 coalesce-trace -- "$bin/tests/known_accesses" event
 }
 
 test_a_trace_has_the_sectors_of_the_model() {

@@ -1,8 +1,13 @@
 // known_accesses [N]: kernels whose accesses are known, for coalesce-trace to find. It prints each
-// one's time between events. With "long" it launches for 10 s; with "crash" it aborts at its end.
+// one's time between events. With "long" it launches for 10 s; with "crash" it aborts at its end;
+// with "gate" a kernel waits for the host; with "event" it aborts once an event has passed.
+#include <atomic>
 #include <chrono>
 #include <cstring>
 #include <thread>
+
+#include <thrust/execution_policy.h>
+#include <thrust/for_each.h>
 
 #include "examples/timer.cuh"
 
@@ -15,6 +20,14 @@ struct molecule {
 
 struct alignas(16) vectors {
     float4 first, second, third;
+};
+
+typedef struct { // NOLINT(modernize-use-using): as C names one
+    float depth, others[11];
+} well;
+
+struct dossier {
+    float score, notes[999];
 };
 
 struct tile {
@@ -94,25 +107,119 @@ __global__ void in_a_graph(float *column) {
     column[thread_index()] += 2;
 }
 
+__global__ void also_in_a_graph(const molecule *from, molecule *to) {
+    to[thread_index()].position[2] = from[thread_index()].mass;
+}
+
+__global__ void launched_with_attributes(molecule *m) {
+    m[thread_index()].velocity[1] += m[thread_index()].mass;
+}
+
+__global__ void start_unknown(char *pool, size_t offset) {
+    reinterpret_cast<molecule *>(pool + offset)[thread_index()].mass += 1;
+}
+
+__global__ void pitched(char *rows, size_t pitch) {
+    const unsigned x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+    reinterpret_cast<molecule *>(rows + y * pitch)[x].hits += 1;
+}
+
+__global__ void stencil(const float *in, float *out, unsigned width) {
+    const unsigned i =
+        (blockIdx.y * 16 + threadIdx.y + 1) * width + blockIdx.x * 16 + threadIdx.x + 1;
+    out[i] = in[i - width] + in[i - 1] + in[i + 1] + in[i + width];
+}
+
+__global__ void of_the_same_size(well *w) {
+    w[thread_index()].depth *= 2;
+}
+
+__global__ void every_second(molecule *m) {
+    m[2 * thread_index() + 1].mass *= 2;
+}
+
+__global__ void very_wide(dossier *d) {
+    d[thread_index()].score += d[thread_index()].notes[700];
+}
+
+__global__ void in_chunks(const float *in, float *out, unsigned items) {
+    float sum = 0;
+#pragma unroll 1
+    for (unsigned k = 0; k < items; k++)
+        sum += in[thread_index() * items + k];
+    out[thread_index()] = sum;
+}
+
+__global__ void narrow(unsigned char *bytes) {
+    bytes[thread_index()] += 1;
+}
+
+__global__ void contended(float *bins) {
+    atomicAdd(&bins[mixed(thread_index()) % 8], 1.0F);
+}
+
+struct slow_down {
+    __device__ void operator()(molecule &m) const { m.velocity[0] /= 2; }
+};
+
 template <class... Parameters, class... Arguments>
 void timed(const char *name, void (*kernel)(Parameters...), unsigned n, Arguments... arguments) {
     printf("%s %.4f\n", name, median_ms([&] { kernel<<<n / threads, threads>>>(arguments...); }));
 }
 #define TIMED(kernel, ...) timed(#kernel, kernel, n, __VA_ARGS__)
 
-static void launch_otherwise(float *column, unsigned n) {
+static void launch_otherwise(float *column, molecule *molecules, unsigned n) {
     cudaStream_t stream;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     std::thread([&] { on_another_thread<<<n / threads, threads, 0, stream>>>(column); }).join();
+    const cudaLaunchConfig_t config{n / threads, threads, 0, stream, nullptr, 0};
+    check(cudaLaunchKernelEx(&config, launched_with_attributes, molecules));
+    molecule *const others = device_array<molecule>(n);
     cudaGraph_t graph;
     cudaGraphExec_t runnable;
     check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     in_a_graph<<<n / threads, threads, 0, stream>>>(column);
+    also_in_a_graph<<<n / threads, threads, 0, stream>>>(molecules, others);
     check(cudaStreamEndCapture(stream, &graph));
     check(cudaGraphInstantiate(&runnable, graph, 0));
     for (int launch = 0; launch < 3; launch++)
         check(cudaGraphLaunch(runnable, stream));
     check(cudaStreamSynchronize(stream));
+}
+
+static void launch_in_two_dimensions() {
+    constexpr unsigned side = 2048;
+    constexpr size_t pitch = side * sizeof(molecule) + 512;
+    const dim3 grid(side / 16, side / 16), block(16, 16);
+    pitched<<<grid, block>>>(device_array<char>(side * pitch), pitch);
+    stencil<<<grid, block>>>(device_array<float>(size_t{side + 2} * (side + 2)),
+                             device_array<float>(size_t{side + 2} * (side + 2)), side + 2);
+}
+
+// The gate opens only once the launch behind it has returned.
+static void launch_behind_a_gate(float *column) {
+    static std::atomic<bool> is_open;
+    cudaStream_t stream;
+    cudaFuncAttributes loaded;
+    check(cudaStreamCreate(&stream));
+    check(cudaFuncGetAttributes(&loaded, on_another_thread));
+    const auto wait = [](void *) {
+        while (!is_open)
+            std::this_thread::yield();
+    };
+    check(cudaLaunchHostFunc(stream, wait, nullptr));
+    on_another_thread<<<1, threads, 0, stream>>>(column);
+    is_open = true;
+    check(cudaDeviceSynchronize());
+}
+
+static void abort_after_an_event(molecule *molecules, unsigned n) {
+    cudaEvent_t event;
+    check(cudaEventCreate(&event));
+    atomics<<<n / threads, threads>>>(molecules);
+    check(cudaEventRecord(event));
+    check(cudaEventSynchronize(event));
+    abort();
 }
 
 int main(int argc, char **argv) {
@@ -121,10 +228,16 @@ int main(int argc, char **argv) {
     molecule *const molecules = device_array<molecule>(n);
     float *const floats = device_array<float>(size_t{6} * n), *const out = device_array<float>(n);
     char *const pool = device_array<char>(size_t{256} * n);
+    if (!strcmp(mode, "event"))
+        abort_after_an_event(molecules, n);
+    if (!strcmp(mode, "gate")) {
+        launch_behind_a_gate(out);
+        return 0;
+    }
     TIMED(structs_in_order, molecules);
     TIMED(columns_in_one_allocation, floats, n);
     TIMED(tiles, device_array<tile>(n / 32));
-    TIMED(inside_a_pool, reinterpret_cast<molecule *>(pool + size_t{512} * 77));
+    TIMED(inside_a_pool, reinterpret_cast<molecule *>(pool + size_t{512} * 77 + 16));
     TIMED(down_the_columns, device_array<float>(n), n / row_floats);
     TIMED(at_random, molecules, out, n);
     TIMED(nearby, molecules, out);
@@ -133,7 +246,16 @@ int main(int argc, char **argv) {
     timed("long_loop_then_a_store", long_loop_then_a_store, n / 16, molecules, n);
     TIMED(three_lanes_a_struct, molecules);
     TIMED(unrolled_column, floats);
-    launch_otherwise(out, n);
+    TIMED(start_unknown, pool, size_t{100000});
+    TIMED(of_the_same_size, device_array<well>(n));
+    timed("every_second", every_second, n / 2, molecules);
+    timed("very_wide", very_wide, n / 64, device_array<dossier>(n / 64));
+    timed("in_chunks", in_chunks, n / 16, floats, out, 64U);
+    TIMED(narrow, device_array<unsigned char>(n));
+    TIMED(contended, device_array<float>(8));
+    thrust::for_each(thrust::device, molecules, molecules + n, slow_down{});
+    launch_in_two_dimensions();
+    launch_otherwise(out, molecules, n);
     for (const auto start = std::chrono::steady_clock::now();
          !strcmp(mode, "long") &&
          std::chrono::steady_clock::now() - start < std::chrono::seconds(10);) {

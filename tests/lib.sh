@@ -129,8 +129,18 @@ column() {
 # bytes that are read, written and added to.
 has_the_known_accesses() {
     awk -F, 'function cell(c) { return $c == "" ? "-" : $c }
-        NR > 1 { print $24 ":", cell(8), cell(9), cell(10), cell(12) $13, cell(14), cell(15), cell(16) }' "$1" |
+        NR > 1 { print $24 ":", cell(8), cell(9), cell(10), cell(12) $13, cell(14), cell(15), cell(16), cell(NF - 2) }' "$1" |
         LC_ALL=C sort | diff "$root/tests/data/known_accesses.txt" -
+}
+
+has_the_known_names() {
+    local row
+    for row in atomics,molecule,,,hits 'inside_a_pool,molecule,velocity[2],mass' three_lanes_a_struct,molecule,,velocity, \
+        vector_loads,vectors,second,third, of_the_same_size,well,depth,depth every_second,molecule,mass,mass \
+        'also_in_a_graph,molecule,,position[2]' 'for_each with slow_down,molecule,velocity[0],velocity[0]'; do
+        grep -qF ",$row," "$1" || { echo "$1 lacks $row" && return 1; }
+    done
+    grep -q ',relative,.*,start_unknown,[a-z]*,,,,' "$1"
 }
 
 run_test() {

@@ -16,7 +16,7 @@ static void try_rotation(struct record_spec spec) {
     expect(check_rotated(placed(&output)).message, "rotate", "a small error");
 }
 
-static const struct usage mixed_use = {{USE_READ, USE_ANY, USE_WRITE}, false, 0};
+static const struct usage mixed_use = {{USE_READ, USE_ANY, USE_WRITE}, false, 0, 0, 0};
 static struct error check_mixed(struct records records) {
     return check_updated(records, &mixed_use, NULL);
 }
@@ -37,7 +37,7 @@ static void try_update(struct record_spec spec) {
 
 static void try_digests(struct record_spec spec) {
     struct array input = filled(spec, CONTENT_BITS);
-    const struct usage reads = {{USE_READ, 0, USE_READ}, false, 0};
+    const struct usage reads = {{USE_READ, 0, USE_READ}, false, 0, 0, 0};
     unsigned digests[N], *const seen =
                              place == ON_GPU ? (unsigned *)(device_memory + BYTES) : digests;
     for (unsigned error = 0; error < 2; error++) {

@@ -43,7 +43,7 @@ static void try_stencil(struct record_spec spec) {
     expect(check_stepped(placed(&output)).message, "stencil", "pulling from downstream");
 }
 
-static struct usage computing = {{USE_ANY, USE_ANY, USE_ANY}, false, 100};
+static struct usage computing = {{USE_ANY, USE_ANY, USE_ANY}, false, 100, 0, 0};
 static struct error check_computed(struct records records) {
     return check_updated(records, &computing, NULL);
 }

@@ -29,7 +29,7 @@ $(BUILD)/tests/test_experiments: %: %.c.o $(call without_main,bench/*.c) $(KERNE
 	$(call link,$(HOST_CXX),$(WRAPPED:%=-Wl$(comma)--wrap=%) -lcmocka -lbenchmark $(CUDA_LIBS) -fopenmp)
 
 $(BUILD)/tests/test_advise: %: %.c.o $(call objects,$(addprefix tools/advise/,accessors.c answer.c candidates.c choices.c compile.c declaration.c headers.c layout_type.c \
-        proxies.c study.c workload.c) lib/dwarf/record.c lib/dwarf/scalars.c harness/sizes.c) $(SUPPORT)
+        proxies.c study.c workload.c) lib/dwarf/record.c lib/dwarf/scalars.c tools/trace/rows.c harness/sizes.c) $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka $(CUDA_LIBS) $(NVRTC_LIBS) -lm)
 
 $(BUILD)/tests/plant%.c.o: private C_FLAGS += -fno-strict-aliasing -isystem $(CUDA_INCLUDE)

@@ -13,31 +13,7 @@ static _Noreturn void die_unreadable(void) {
     die(EXIT_FAILED, "cannot read what the compiler says about the struct: %s", dwarf_errmsg(-1));
 }
 
-static bool is_named(Dwarf_Die *entry, const char *name) {
-    const char *const own = dwarf_diename(entry);
-    return own && strncmp(own, name, strlen(name)) == 0 && strchr("<", own[strlen(name)]);
-}
-
-/* Calls `visit` on everything that is declared outside functions and classes. */
-typedef void entry_visitor(Dwarf_Die *entry, void *context);
-
-static void visit_scope(Dwarf_Die *scope, entry_visitor *visit, void *context) {
-    FOR_CHILDREN (child, scope)
-        if (dwarf_tag(&child) == DW_TAG_namespace)
-            visit_scope(&child, visit, context);
-        else
-            visit(&child, context);
-}
-
-static void visit_units(Dwarf *dwarf, entry_visitor *visit, void *context) {
-    Dwarf_Die root;
-    for (Dwarf_CU *unit = NULL;
-         dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;)
-        visit_scope(&root, visit, context);
-}
-
-/* Returns NULL, or what keeps it from being described. */
-static const char *describe(Dwarf_Die *type, struct record *record) {
+const char *describe_type(Dwarf_Die *type, struct record *record) {
     record->size = size_of(type);
     if (!is_class(type))
         return "is not a struct; name one with --struct";
@@ -89,79 +65,12 @@ struct record *read_record(const struct probe *compiled) {
                                name);
     record->align = size_of(&align_array);
     record->is_beside_main = probe.has_main;
-    const char *const problem = describe(&type, record);
+    const char *const problem = describe_type(&type, record);
     if (problem)
         die(EXIT_BAD_INPUT, "%s %s", name, problem);
     char *const text = preprocessed_text(compiled);
     mark_methods(text, &record->root);
     free(text);
-    dwarf_end(dwarf);
-    close(file);
-    return record;
-}
-
-struct search {
-    const char *kernel;
-    unsigned size;
-    Dwarf_Die found;
-    size_t count; /* of different names */
-};
-
-static void consider(struct search *search, Dwarf_Die *type) {
-    const char *const name = dwarf_diename(type), *const first = search->count
-                                                                     ? dwarf_diename(&search->found)
-                                                                     : NULL;
-    if (!is_class(type) || size_of(type) != search->size)
-        return;
-    if (search->count == 0 || !name || !first || !same(name, first))
-        search->count++;
-    search->found = *type;
-}
-
-/* Through pointers, and into the structs that a kernel takes its pointers in. */
-static void follow(struct search *search, Dwarf_Die *entry, unsigned depth) {
-    Dwarf_Die type, target;
-    if (depth == 0 || !type_of(entry, &type))
-        return;
-    const bool points =
-        dwarf_tag(&type) == DW_TAG_pointer_type || dwarf_tag(&type) == DW_TAG_reference_type;
-    if (dwarf_tag(&type) == DW_TAG_pointer_type && type_of(&type, &target))
-        consider(search, &target);
-    if (points)
-        follow(search, &type, depth - 1);
-    if (!is_class(&type))
-        return;
-    FOR_CHILDREN (child, &type) {
-        if (dwarf_tag(&child) == DW_TAG_member || dwarf_tag(&child) == DW_TAG_inheritance)
-            follow(search, &child, depth - 1);
-        else if (dwarf_tag(&child) == DW_TAG_template_type_parameter && type_of(&child, &target))
-            consider(search, &target); /* as in coalesce::ptr<T> or a span */
-    }
-}
-
-static void look_in_kernel(Dwarf_Die *entry, void *context) {
-    enum { DEEPEST = 5 };
-    struct search *const search = context;
-    if (dwarf_tag(entry) == DW_TAG_subprogram && is_named(entry, search->kernel))
-        FOR_CHILDREN (child, entry)
-            if (dwarf_tag(&child) == DW_TAG_formal_parameter)
-                follow(search, &child, DEEPEST);
-}
-
-struct record *find_record(const char *program, const char *kernel, unsigned size) {
-    const int file = open(program, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return NULL;
-    Dwarf *const dwarf = dwarf_begin(file, DWARF_C_READ);
-    struct search search = {.kernel = kernel, .size = size};
-    visit_units(dwarf, look_in_kernel, &search);
-    struct record *record = search.count == 1 ? allocate(1, sizeof *record) : NULL;
-    if (record && describe(&search.found, record)) {
-        free(record);
-        record = NULL;
-    }
-    if (record)
-        record->name = record->spelling = *record->root.type ? record->root.type : "struct";
     dwarf_end(dwarf);
     close(file);
     return record;

@@ -2,6 +2,8 @@
 #ifndef COALESCE_LIB_DWARF_DWARF_H
 #define COALESCE_LIB_DWARF_DWARF_H
 
+#include <elfutils/libdw.h>
+
 #include "lib/dwarf/probe.h"
 #include "lib/dwarf/record.h"
 
@@ -9,8 +11,7 @@
  * One that cannot be described ends the program with the cause. */
 struct record *read_record(const struct probe *probe);
 
-/* The only struct of this size that a program's kernel is given pointers to; NULL if its debug
- * information has none, or several. `kernel` is a name without scopes. */
-struct record *find_record(const char *program, const char *kernel, unsigned size);
+/* Fills all but the record's names. Returns NULL, or what keeps it from being described. */
+const char *describe_type(Dwarf_Die *type, struct record *record);
 
 #endif

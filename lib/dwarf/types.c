@@ -18,7 +18,9 @@ bool declared_type_of(Dwarf_Die *entry, Dwarf_Die *type) {
 }
 
 bool type_of(Dwarf_Die *entry, Dwarf_Die *type) {
-    return declared_type_of(entry, type) && dwarf_peel_type(type, type) == 0;
+    Dwarf_Attribute signature; /* of a type that has a unit of its own */
+    return declared_type_of(entry, type) && dwarf_peel_type(type, type) == 0 &&
+           (!dwarf_attr(type, DW_AT_signature, &signature) || dwarf_formref_die(&signature, type));
 }
 
 unsigned size_of(Dwarf_Die *type) {
@@ -199,4 +201,25 @@ const char *read_part(Dwarf_Die *type, struct part *part) {
         part->type = same(name_of(type), "_Bool") ? "bool" : name_of(type);
     }
     return NULL;
+}
+
+static void visit_scope(Dwarf_Die *scope, entry_visitor *visit, void *context) {
+    FOR_CHILDREN (child, scope)
+        if (dwarf_tag(&child) == DW_TAG_namespace)
+            visit_scope(&child, visit, context);
+        else
+            visit(&child, context);
+}
+
+void visit_units(Dwarf *dwarf, entry_visitor *visit, void *context) {
+    Dwarf_Die root, split;
+    uint8_t kind = 0;
+    for (Dwarf_CU *unit = NULL;
+         dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, &kind, &root, &split) == 0;)
+        visit_scope(kind == DW_UT_skeleton && split.addr ? &split : &root, visit, context);
+}
+
+bool is_named(Dwarf_Die *entry, const char *name) {
+    const char *const own = dwarf_diename(entry);
+    return own && starts_with(own, name) && strchr("<", own[strlen(name)]);
 }

@@ -15,6 +15,13 @@
 bool declared_type_of(Dwarf_Die *entry, Dwarf_Die *type);
 bool type_of(Dwarf_Die *entry, Dwarf_Die *type);
 
+/* Calls `visit` on everything that is declared outside functions and classes. */
+typedef void entry_visitor(Dwarf_Die *entry, void *context);
+void visit_units(Dwarf *dwarf, entry_visitor *visit, void *context);
+
+/* With any template arguments. */
+bool is_named(Dwarf_Die *entry, const char *name);
+
 unsigned size_of(Dwarf_Die *type);
 bool is_class(Dwarf_Die *type);
 

@@ -61,8 +61,9 @@ enum { USE_READ = 1, USE_WRITE = 2, USE_ANY = 3 };
 /* What a kernel does with each field. */
 struct usage {
     unsigned char fields[LAYOUT_MAX_FIELDS];
-    bool whole_structs;     /* it assigns structs, so the padding moves too */
-    unsigned multiply_adds; /* on each field that it reads */
+    bool whole_structs;               /* it assigns structs, so the padding moves too */
+    unsigned multiply_adds;           /* on each field that it reads */
+    unsigned load_width, store_width; /* to which neighbouring fields may merge; 0 for any */
 };
 
 /* The order in which threads visit records. */

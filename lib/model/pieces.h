@@ -1,8 +1,8 @@
 /* The loads or stores that one thread of a plain kernel issues for its record.
  *
  * Neighbouring fields merge into a vector access where the struct's alignment lets a compiler do
- * so, and a packed struct falls apart into bytes. The plain kernels issue exactly these accesses
- * and the model counts exactly these. */
+ * so, and a packed struct falls apart into bytes. The model counts exactly these accesses, and the
+ * advisor's model kernels issue exactly these. */
 #ifndef COALESCE_LIB_MODEL_PIECES_H
 #define COALESCE_LIB_MODEL_PIECES_H
 
@@ -43,9 +43,9 @@ LAYOUT_FN unsigned count_used(const struct byte_map *map, unsigned start, unsign
 }
 
 LAYOUT_FN void add_struct_pieces(struct pieces *pieces, const struct byte_map *map,
-                                 struct layout_group group, unsigned g) {
+                                 struct layout_group group, unsigned g, unsigned width) {
     for (unsigned offset = 0, size = 0; offset < group.stride; offset += size) {
-        size = widest_access(group.align | offset);
+        size = widest_access(group.align | offset | width);
         while (size > 1 && count_used(map, group.before + offset, size) < size)
             size /= 2;
         const struct layout_field piece = {size, g, offset};
@@ -60,7 +60,8 @@ LAYOUT_FN struct pieces plain_pieces(const struct layout *layout, const struct u
     struct pieces pieces = {0, {{0, 0, 0}}};
     for (unsigned g = 0; g < layout->group_count; g++)
         if (layout->groups[g].tile == 1)
-            add_struct_pieces(&pieces, &map, layout->groups[g], g);
+            add_struct_pieces(&pieces, &map, layout->groups[g], g,
+                              uses == USE_WRITE ? usage->store_width : usage->load_width);
     for (unsigned f = 0; f < layout->field_count; f++)
         if (layout->groups[layout->fields[f].group].tile > 1 && (usage->fields[f] & uses))
             pieces.at[pieces.count++] = layout->fields[f];

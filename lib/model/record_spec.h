@@ -45,7 +45,7 @@ LAYOUT_FN struct layout spec_layout(struct record_spec spec) {
 }
 
 LAYOUT_FN struct usage spec_usage(struct record_spec spec) {
-    struct usage usage = {{0}, spec.touched == spec.fields, 0};
+    struct usage usage = {{0}, spec.touched == spec.fields, 0, 0, 0};
     for (unsigned f = 0; f < spec.touched; f++)
         usage.fields[f] = USE_ANY;
     return usage;

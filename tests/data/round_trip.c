@@ -9,7 +9,7 @@ enum { N = 300, GUARD = 0x5A };
 
 int main(void) {
     static struct subject before[N], after[N];
-    static _Alignas(16) unsigned char memory[512 * SUBJECT_RECORD_BYTES + 1];
+    static _Alignas(16) unsigned char memory[768 * SUBJECT_RECORD_BYTES + 1];
     for (size_t byte = 0; byte < sizeof before; byte++)
         ((unsigned char *)before)[byte] = (unsigned char)(byte * 2654435761U >> 13);
     memory[subject_bytes(N)] = GUARD;

@@ -139,6 +139,8 @@ size_t answer_from_model(FILE *out, const struct study *study, struct scores sco
     }
     end_table(out, &grid);
 
+    while (slowed_kernel(study, best, current))
+        best++;
     const double ratio = current->predicted_cost / best->predicted_cost;
     if (verdict_of((struct interval){ratio, ratio, ratio}) == VERDICT_TIE) {
         best = current;

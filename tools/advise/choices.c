@@ -6,6 +6,7 @@
 #include "lib/analysis/prose/number_format.h"
 #include "tools/advise/declaration.h"
 #include "tools/advise/proxies.h"
+#include "tools/trace/rows.h"
 
 /* Of the layouts this close to the fastest, the simplest is taken. */
 static const double as_good_within = 1.015;
@@ -32,7 +33,7 @@ static const struct score *best_among(const struct study *study, struct scores r
     for (int pass = 0; pass < 2; pass++)
         for (const struct score *score = ranked.all; score < end; score++) {
             if (score->tuned || score->candidate < first || score->candidate > last ||
-                !gains(score, current))
+                !gains(score, current) || slowed_kernel(study, score, current))
                 continue;
             fastest_ms = fmin(fastest_ms, handicapped_ms(study, score));
             if (pass == 1 && handicapped_ms(study, score) <= as_good_within * fastest_ms &&
@@ -45,8 +46,7 @@ static const struct score *best_among(const struct study *study, struct scores r
 static bool calls_the_library(const struct study *study, const struct score *tuned,
                               const struct score *current, size_t k) {
     const struct kernel *const kernel = &study->workload->kernels[k];
-    return tuned && kernel->order == ORDER_SEQUENTIAL &&
-           tuned->kernel_ms[k] < current->kernel_ms[k] &&
+    return tuned && *kernel->call && tuned->kernel_ms[k] < current->kernel_ms[k] &&
            tuned_method(&candidate_of(study, current)->layout, &kernel->usage, ROUTE_STRAIGHT) ==
                METHOD_LIBRARY;
 }
@@ -122,17 +122,39 @@ static void print_reason(FILE *out, const struct study *study, struct scores ran
 
 static void print_calls(FILE *out, const struct study *study, struct scores ranked) {
     const struct score *const current = score_of(ranked, study->current, false);
-    fputs("     #include <coalesce/for_each.cuh>\n", out);
-    for (size_t k = 0; k < study->workload->count; k++)
-        if (calls_the_library(study, score_of(ranked, study->current, true), current, k))
-            fprintf(
-                out,
-                "     coalesce::for_each(records, n, [=] __device__(%s%s &r) { ... });   // %s\n",
-                usage_bytes(&candidate_of(study, current)->layout,
-                            &study->workload->kernels[k].usage, USE_WRITE)
-                    ? ""
-                    : "const ",
-                study->record->name, study->workload->kernels[k].name);
+    const char *const name = study->record->name;
+    fputs("     #include <coalesce/coalesce.cuh>\n", out);
+    for (size_t k = 0; k < study->workload->count; k++) {
+        const struct kernel *const kernel = &study->workload->kernels[k];
+        const bool writes =
+            usage_bytes(&candidate_of(study, current)->layout, &kernel->usage, USE_WRITE);
+        if (!calls_the_library(study, score_of(ranked, study->current, true), current, k))
+            continue;
+        if (same(kernel->call, CALL_TRANSFORM))
+            fprintf(out,
+                    "     coalesce::transform(in, out, n, [=] __device__(const auto &r) { ... });");
+        else
+            fprintf(out, "     coalesce::for_each(records, n, [=] __device__(%s%s &r) { ... });",
+                    writes ? "" : "const ", name);
+        fprintf(out, "   // %s\n", kernel->name);
+    }
+}
+
+/* What the trace says against the model kernels, which do nothing but move bytes. */
+static void print_reservations(FILE *out, const struct study *study, struct scores ranked) {
+    const struct workload *const workload = study->workload;
+    const struct score *const current = score_of(ranked, study->current, false);
+    if (workload->program_ms == 0)
+        return;
+    if (gains(ranked.all, current) && slowed_kernel(study, ranked.all, current))
+        fprintf(
+            out, "%s has the lowest total, but would slow %s. Only --try can tell if it pays.\n",
+            candidate_of(study, ranked.all)->name, slowed_kernel(study, ranked.all, current)->name);
+    fprintf(
+        out, "With the kernels' other work, the trace estimates a gain of %s.%s\n",
+        gain_phrase(workload->least_saved_ms, workload->most_saved_ms, workload->program_ms).text,
+        workload->least_saved_ms > 0.03 * workload->program_ms ? ""
+                                                               : " It may be none: use --try.");
 }
 
 enum effort { DECLARATION, LIBRARY_CALL, LAYOUT, EFFORTS };
@@ -178,6 +200,7 @@ size_t print_choices(FILE *out, const struct study *study, struct scores ranked)
     if (most_saved == 0) {
         fprintf(out, "Recommendation: keep your layout (%s). No other is measurably faster.\n",
                 candidate_of(study, current)->name);
+        print_reservations(out, study, ranked);
         return study->current;
     }
     fputs("Your choices, from the least work on:\n", out);
@@ -192,6 +215,7 @@ size_t print_choices(FILE *out, const struct study *study, struct scores ranked)
     }
     fprintf(out, "\nRecommendation: %s, which gets %.0f%% of what can be saved.\n", recommended,
             100 * share);
+    print_reservations(out, study, ranked);
     const struct score *const for_header = best_among(study, ranked, AS_DECLARED, SIZE_MAX);
     return for_header ? for_header->candidate : study->current;
 }

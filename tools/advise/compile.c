@@ -38,7 +38,7 @@ static char *usage_initialiser(const struct layout *layout, const struct usage *
     char *text = text_of("{{");
     for (unsigned f = 0; f < layout->field_count; f++)
         extend(&text, "%u,", usage->fields[f]);
-    extend(&text, "},false,0}");
+    extend(&text, "},false,0,%u,%u}", usage->load_width, usage->store_width);
     return text;
 }
 

@@ -84,6 +84,17 @@ void add_up(const struct study *study, struct scores *scores) {
     }
 }
 
+const struct kernel *slowed_kernel(const struct study *study, const struct score *score,
+                                   const struct score *current) {
+    const double slower = 1.05, launch_ms = 0.002;
+    for (size_t k = 0; k < study->workload->count && study->workload->program_ms > 0; k++)
+        if (isnan(score->kernel_ms[k])
+                ? cost_of(score->predicted[k]) > slower * cost_of(current->predicted[k])
+                : score->kernel_low_ms[k] > slower * current->kernel_high_ms[k] + launch_ms)
+            return &study->workload->kernels[k];
+    return NULL;
+}
+
 static int by_time(const void *left, const void *right) {
     const struct score *const a = left, *const b = right;
     const double first = fmin(a->total_ms.value, INFINITY),

@@ -45,6 +45,10 @@ struct scores shortlist(const struct study *study, struct scores predicted, size
  * program's, in which a model kernel counts for no more than the real kernel took. */
 void add_up(const struct study *study, struct scores *scores);
 
+/* The first kernel of a trace that a layout slows, by its times or else by the model; or NULL. */
+const struct kernel *slowed_kernel(const struct study *study, const struct score *score,
+                                   const struct score *current);
+
 /* Plain before tuned, then by time, with those that have none last. */
 void rank_by_time(struct scores scores);
 

@@ -5,6 +5,7 @@
 
 #include "lib/csv/reader.h"
 #include "tools/trace/arrays.h"
+#include "tools/trace/names.h"
 #include "tools/trace/rows.h"
 
 /* Adds `use` to the scalars in ranges such as "0..11 24..27". False if they are no such ranges. */
@@ -35,7 +36,20 @@ struct reading {
     struct trace matching;
     double program_ms;
     char *other_sizes;
+    const char *other_struct; /* of the same size */
+    double unplaced_ms;       /* of the kernels whose offsets are relative */
 };
+
+static bool may_be(const struct record *record, const char *name) {
+    char *const given = without_scopes(record->name), *const traced = without_scopes(name);
+    const size_t stem = strcspn(traced, "<");
+    const bool is_so =
+        !*name || same(name, "struct") || same(given, traced) ||
+        (strlen(record->root.type) == stem && strncmp(traced, record->root.type, stem) == 0);
+    free(given);
+    free(traced);
+    return is_so;
+}
 
 static const char *take_row(void *context, const void *cells, size_t line, size_t part) {
     struct reading *const reading = context;
@@ -53,9 +67,16 @@ static const char *take_row(void *context, const void *cells, size_t line, size_
     if (is_structs && row->record_bytes != reading->record->size &&
         !strstr(reading->other_sizes, phrase(" %zu,", row->record_bytes).text))
         extend(&reading->other_sizes, " %zu,", row->record_bytes);
-    if ((!is_structs && !is_one_vector) || row->record_bytes != reading->record->size ||
-        !same(row->offsets, OFFSETS_EXACT))
+    if ((!is_structs && !is_one_vector) || row->record_bytes != reading->record->size)
         return NULL;
+    if (!may_be(reading->record, struct_of(row))) {
+        reading->other_struct = struct_of(row);
+        return NULL;
+    }
+    if (!same(row->offsets, OFFSETS_EXACT)) {
+        reading->unplaced_ms = fmax(reading->unplaced_ms, row->total_ms);
+        return NULL;
+    }
     struct usage usage = {0};
     if (!mark_row(reading->record, row, &usage))
         return "read, written and atomic take ranges of bytes, such as 0..11 24..27";
@@ -79,6 +100,8 @@ static int by_rank(const void *left, const void *right) {
 }
 
 static const char *unique_name(const struct workload *workload, const char *kernel) {
+    const char *const functor = strstr(kernel, " with ");
+    kernel = functor ? functor + strlen(" with ") : kernel;
     struct phrase stem = phrase("%.*s", (int)at_most((unsigned)strcspn(kernel, "<"), 24),
                                 *kernel ? kernel : "kernel");
     for (char *c = stem.text; *c; c++)
@@ -90,17 +113,55 @@ static const char *unique_name(const struct workload *workload, const char *kern
     return namesakes ? text_of("%s.%zu", stem.text, namesakes + 1) : text_of("%s", stem.text);
 }
 
+/* By how many fields two model kernels differ; by more than all if in their kind. */
+static unsigned difference(const struct kernel *a, const struct kernel *b) {
+    unsigned count = (a->order != b->order) * 2 * LAYOUT_MAX_FIELDS +
+                     (a->window != b->window || a->usage.load_width != b->usage.load_width ||
+                      a->usage.store_width != b->usage.store_width || !same(a->call, b->call));
+    for (unsigned f = 0; f < LAYOUT_MAX_FIELDS; f++)
+        count += a->usage.fields[f] != b->usage.fields[f];
+    return count;
+}
+
+/* Once there is no room for another, it joins the most similar, which has more time than it. */
+static void add_kernel(struct workload *workload, struct kernel kernel) {
+    if (workload->count < MAX_KERNELS) {
+        kernel.name = unique_name(workload, kernel.name);
+        workload->kernels[workload->count++] = kernel;
+        return;
+    }
+    struct kernel *nearest = workload->kernels;
+    for (struct kernel *at = nearest; at < workload->kernels + MAX_KERNELS; at++)
+        nearest = difference(at, &kernel) < difference(nearest, &kernel) ? at : nearest;
+    for (unsigned f = 0; f < LAYOUT_MAX_FIELDS; f++)
+        nearest->usage.fields[f] |= kernel.usage.fields[f];
+    nearest->weight += kernel.weight;
+    nearest->measured_ms += kernel.measured_ms;
+    nearest->call = same(nearest->call, kernel.call) ? kernel.call : "";
+}
+
+/* A program whose accesses are no wider than its members may not merge them in any layout. */
+static unsigned width_of(size_t traced, const struct record *record) {
+    const size_t width = traced == NO_COUNT ? record->align : traced;
+    return widest_access(
+        at_least((unsigned)(width < VECTOR_BYTES ? width : VECTOR_BYTES), sizeof(float)));
+}
+
 static void add_row(struct workload *workload, const struct reading *reading,
                     const struct trace_row *row, size_t traced_n) {
+    const double rarely = 0.5;
     double visits_of_kernel = 0;
     for (size_t i = 0; i < reading->matching.count; i++)
         visits_of_kernel += reading->matching.rows[i].rank == row->rank
                                 ? (double)reading->matching.rows[i].visits + 1
                                 : 0;
-    struct kernel kernel = {.name = unique_name(workload, row->kernel),
-                            .window = row->reach,
-                            .measured_ms =
-                                row->total_ms * ((double)row->visits + 1) / visits_of_kernel};
+    struct kernel kernel = {
+        .name = row->kernel,
+        .usage = {.load_width = width_of(row->load_width, reading->record),
+                  .store_width = width_of(row->store_width, reading->record)},
+        .window = row->reach,
+        .measured_ms = row->total_ms * ((double)row->visits + 1) / visits_of_kernel,
+        .call = same(row->call, CALL_FOR_EACH) || same(row->call, CALL_TRANSFORM) ? row->call : ""};
     while (!same(order_names[kernel.order], row->order))
         kernel.order++;
     /* A model kernel makes one pass. Only at random does every further visit go to DRAM again. */
@@ -108,14 +169,34 @@ static void add_row(struct workload *workload, const struct reading *reading,
     kernel.weight = (double)row->launches *
                     (kernel.order == ORDER_RANDOM ? passes : fmin(passes, 1)) * (double)traced_n /
                     (double)workload->n;
-    mark_row(reading->record, row, &kernel.usage);
-    workload->kernels[workload->count++] = kernel;
+    /* A kernel that seldom stores is modelled by its loads. */
+    mark_bytes(reading->record, row->read, USE_READ, &kernel.usage);
+    if (!*row->read ||
+        (double)row->store_visits >= rarely * fmin((double)row->visits, (double)row->records))
+        mark_row(reading->record, row, &kernel.usage);
+    if (memcmp(kernel.usage.fields, (struct usage){0}.fields, sizeof kernel.usage.fields) == 0)
+        mark_row(reading->record, row, &kernel.usage);
+    add_kernel(workload, kernel);
+    workload->least_saved_ms += fmax(0, row->least_saved_ms);
+    workload->most_saved_ms += fmax(0, row->most_saved_ms);
 }
 
 struct workload read_workload(const char *path, const struct record *record, size_t n) {
     struct reading reading = {.record = record, .other_sizes = text_of("%s", "")};
     read_rows(path, &trace_schema, take_row, &reading);
     const struct trace matching = reading.matching;
+    if (matching.count == 0 && reading.unplaced_ms > 0)
+        die(EXIT_BAD_INPUT,
+            "%s does not know where its arrays of %s start, so not which members "
+            "are used; build the program with -g, or describe its kernels with --kernel",
+            path, record->name);
+    if (matching.count == 0 && reading.other_struct)
+        die(EXIT_BAD_INPUT, "the %u-byte structs in %s are %s, not %s; check --struct",
+            record->size, path, reading.other_struct, record->name);
+    if (reading.unplaced_ms > 0)
+        notice("some kernels are left out, as %s does not know where their arrays start; the "
+               "longest has %.0f%% of the time",
+               path, 100 * reading.unplaced_ms / reading.program_ms);
     if (matching.count == 0)
         die(EXIT_BAD_INPUT,
             "%s has no array of %u-byte structs, as %s is%s%s so check --struct, and trace the "
@@ -130,7 +211,7 @@ struct workload read_workload(const char *path, const struct record *record, siz
                                      : traced_n < UINT32_MAX ? traced_n
                                                              : UINT32_MAX,
                                 .program_ms = reading.program_ms};
-    for (size_t i = 0; i < matching.count && i < MAX_KERNELS; i++)
+    for (size_t i = 0; i < matching.count; i++)
         add_row(&workload, &reading, &matching.rows[i], traced_n);
     free(matching.rows);
     free(reading.other_sizes);

@@ -5,6 +5,7 @@
 #include "harness/sizes.h"
 #include "lib/base/program.h"
 #include "lib/base/text.h"
+#include "tools/trace/rows.h"
 
 static char *trimmed(char *text) {
     text += strspn(text, " ");
@@ -84,6 +85,7 @@ static void add_kernel(struct workload *workload, const struct record *record, c
     for (char *setting; (setting = strsep(&rest, ";"));)
         if (*trimmed(setting))
             apply_setting(&kernel, record, setting);
+    kernel.call = kernel.order == ORDER_SEQUENTIAL ? CALL_FOR_EACH : "";
     if (memcmp(kernel.usage.fields, (struct usage){0}.fields, sizeof kernel.usage.fields) == 0)
         die(EXIT_BAD_INPUT, "the kernel '%s' touches nothing; add read=MEMBERS or write=MEMBERS",
             kernel.name);

@@ -17,13 +17,15 @@ struct kernel {
     size_t window; /* of ORDER_LOCAL, in records */
     double weight;
     double measured_ms; /* of all its launches in a trace, or 0 */
+    const char *call;   /* of the library, that can take its place; or "" */
 };
 
 struct workload {
     struct kernel kernels[MAX_KERNELS];
     size_t count;
     size_t n;
-    double program_ms; /* all the GPU time of a trace, or 0 */
+    double program_ms;                    /* all the GPU time of a trace, or 0 */
+    double least_saved_ms, most_saved_ms; /* by the trace's estimate */
 };
 
 /* Parses NAME:read=a,b.x;write=a;order=near:N;fma=N;weight=W. Bad text ends the program. */

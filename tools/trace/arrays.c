@@ -10,6 +10,10 @@
 /* What cudaMalloc and the pools of frameworks align an array to. */
 enum { ARRAY_ALIGNMENT = 256 };
 
+/* Beyond these, a stride is taken for a row's: of a thread that loops over it, and of any other. */
+enum { WIDEST_LOOPED_STRUCT = 1024, WIDEST_STRUCT = 1 << 20 };
+enum { SHARED_VALUES_BYTES = 2048 };
+
 /* The streams from `first` on that go over the same addresses.
  * One allocation may hold many arrays. */
 static size_t end_of_array(const struct streams *streams, size_t first, uint64_t *highest) {
@@ -23,7 +27,7 @@ static size_t end_of_array(const struct streams *streams, size_t first, uint64_t
                        shorter = (uint64_t)fmin((double)(*highest - lead->lowest),
                                                 (double)(next_end - next->lowest));
         const bool are_single_values =
-            lead->stride == 0 && next->stride == 0 && next->lowest < *highest + WIDEST_RECORD;
+            lead->stride == 0 && next->stride == 0 && next->lowest < *highest + SHARED_VALUES_BYTES;
         if (!are_single_values && next->lowest + shorter / 2 >= *highest)
             break;
         *highest = next_end > *highest ? next_end : *highest;
@@ -34,42 +38,77 @@ static size_t end_of_array(const struct streams *streams, size_t first, uint64_t
 static struct array_use shape_of(const struct stream *streams, size_t count) {
     struct array_use array = {.tile = 1};
     size_t widest = 1, row_bytes = 0;
+    bool all_loop = true;
     for (const struct stream *at = streams; at < streams + count; at++) {
         widest = at->site->size > widest ? at->site->size : widest;
         array.record_bytes =
             at->crosses_rows ? array.record_bytes : common_divisor(at->stride, array.record_bytes);
         row_bytes = at->crosses_rows ? common_divisor(at->stride, row_bytes) : row_bytes;
         array.tile = at_least(array.tile, at->tile);
+        array.pitch = array.pitch ? array.pitch : at->pitch;
+        all_loop = all_loop && at->loops;
     }
     if (row_bytes > 0 && array.record_bytes <= widest)
-        return (struct array_use){.shape = SHAPE_ROWS, .record_bytes = row_bytes, .tile = 1};
+        return (struct array_use){.shape = SHAPE_ROWS,
+                                  .record_bytes = row_bytes,
+                                  .tile = 1,
+                                  .fault = FAULT_DOWN_COLUMNS,
+                                  .byte_count = widest};
     array.shape = array.record_bytes == 0        ? SHAPE_VALUE
                   : array.record_bytes <= widest ? SHAPE_COLUMN
                   : array.tile > 1               ? SHAPE_TILES
                                                  : SHAPE_STRUCTS;
     array.record_bytes = array.record_bytes ? array.record_bytes : widest;
     array.tile = array.shape == SHAPE_TILES ? array.tile : 1;
+    array.fault = all_loop && array.shape == SHAPE_STRUCTS ? FAULT_CHUNKS : NO_FAULT;
+    array.byte_count = array.shape == SHAPE_VALUE ? widest : array.record_bytes;
     return array;
 }
 
-/* Where its first record is: at its allocation's start, or in a pool at an aligned address. */
+/* A declaration knows better than addresses what is a struct, and what a row or a chunk. */
+static void heed_declaration(struct array_use *array, size_t value_bytes) {
+    const struct declared *const declared = &array->declared;
+    const bool is_a_struct = declared->is_certain || *declared->pointee;
+    if (array->shape == SHAPE_ROWS && declared->is_certain &&
+        declared->type.size == array->record_bytes)
+        array->shape = SHAPE_STRUCTS, array->fault = NO_FAULT;
+    if (array->shape != SHAPE_STRUCTS)
+        return;
+    const bool skips_rows =
+        declared->type.size && array->record_bytes >= LANES * declared->type.size;
+    if (declared->type.size && !skips_rows)
+        array->record_bytes = declared->type.size;
+    array->byte_count = array->record_bytes;
+    array->fault = is_a_struct ? NO_FAULT : array->fault;
+    if (skips_rows || array->record_bytes > WIDEST_STRUCT ||
+        (array->record_bytes > WIDEST_LOOPED_STRUCT && !is_a_struct &&
+         (array->fault == FAULT_CHUNKS || declared->holds_numbers))) {
+        array->shape = SHAPE_ROWS;
+        array->fault = array->fault ? array->fault : FAULT_DOWN_COLUMNS;
+        array->byte_count = value_bytes;
+    }
+}
+
+/* Its start is known from a pointer to its struct. A pointer of another type may be to a member or
+ * to a whole pool, and an allocation may hold anything, so those need more evidence. */
 static void place_array(struct array_use *array, struct allocation allocation, uint64_t lowest,
                         uint64_t highest) {
-    const uint64_t period = array->record_bytes * array->tile,
-                   aligned = lowest / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT;
-    const bool starts_it = lowest - allocation.start < period,
-               divides_it = allocation.bytes && allocation.bytes % period == 0;
-    const bool fills_it = allocation.bytes && highest - lowest > allocation.bytes / 4 * 3;
-    array->is_placed = true;
-    if (starts_it || (fills_it && divides_it))
-        array->start = allocation.start;
-    else if (lowest - aligned < period)
-        array->start = aligned;
-    else if (divides_it)
-        array->start = lowest - (lowest - allocation.start) % period;
-    else
-        array->start = lowest,
-        array->is_placed = array->shape != SHAPE_STRUCTS && array->shape != SHAPE_TILES;
+    const uint64_t period = array->record_bytes * array->tile, given = array->declared.address;
+    const bool divides_it = allocation.bytes &&
+                            allocation.bytes % (array->pitch ? array->pitch : period) == 0,
+               fills_it = allocation.bytes && highest - lowest > allocation.bytes / 4 * 3;
+    const bool is_given = given && (array->declared.is_certain || *array->declared.pointee ||
+                                    (lowest - given < period && given % ARRAY_ALIGNMENT == 0));
+    const uint64_t known = is_given ? given
+                           : divides_it && (fills_it || lowest - allocation.start < period)
+                               ? allocation.start
+                               : 0;
+    const uint64_t step = array->pitch ? array->pitch : period;
+    array->is_placed = known || (array->shape != SHAPE_STRUCTS && array->shape != SHAPE_TILES);
+    array->start = !known           ? lowest
+                   : known > lowest ? known - round_up(known - lowest, step)
+                   : fills_it       ? known
+                                    : lowest - (lowest - known) % step;
     const uint64_t end =
         fills_it && divides_it &&
                 highest + allocation.bytes / 64 > allocation.start + allocation.bytes
@@ -84,7 +123,9 @@ static size_t record_at(const struct array_use *array, uint64_t address, size_t 
 }
 
 static size_t offset_at(const struct array_use *array, uint64_t address, size_t size) {
-    const uint64_t within = (address - array->start) % (array->record_bytes * array->tile);
+    const uint64_t offset = address - array->start,
+                   within = (array->pitch ? offset % array->pitch : offset) %
+                            (array->record_bytes * array->tile);
     if (array->shape == SHAPE_ROWS || array->shape == SHAPE_VALUE)
         return 0;
     return array->tile > 1 ? within / (array->tile * size) * size : within;
@@ -98,17 +139,22 @@ static int rising(const void *a, const void *b) {
     return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
 }
 
-/* By how many records a typical request spans. 32 lanes that draw from a window span 94% of it. */
+/* In order if most lanes are beside the one before, as they are too where a warp spans a few rows.
+ * Otherwise by how many records a typical request spans: 32 lanes that draw from a window span 94%
+ * of it. */
 static enum order order_of(const struct array_use *array, const struct stream *stream,
                            size_t *reach) {
-    size_t *const spans = allocate(stream->count, sizeof *spans), count = 0;
+    size_t *const spans = allocate(stream->count, sizeof *spans), count = 0, pairs = 0, beside = 0;
     for (size_t r = 0; r < stream->count; r++) {
-        size_t low = SIZE_MAX, high = 0;
+        size_t low = SIZE_MAX, high = 0, previous = SIZE_MAX;
         FOR_LANES (lane, stream->requests[r])
             if (is_within(array, stream->requests[r]->addresses[lane])) {
                 const size_t record =
                     record_at(array, stream->requests[r]->addresses[lane], stream->site->size);
                 low = record < low ? record : low, high = record > high ? record : high;
+                pairs += previous != SIZE_MAX;
+                beside += previous != SIZE_MAX && record - previous + 1 <= 2;
+                previous = record;
             }
         if (low < high)
             spans[count++] = high - low + 1;
@@ -118,9 +164,23 @@ static enum order order_of(const struct array_use *array, const struct stream *s
     free(spans);
     for (*reach = LANES; *reach < span;)
         *reach *= 2;
-    return span <= LANES                      ? ORDER_SEQUENTIAL
-           : span > records_in_use(array) / 4 ? ORDER_RANDOM
-                                              : ORDER_LOCAL;
+    return span <= LANES || 4 * beside >= 3 * pairs ? ORDER_SEQUENTIAL
+           : span > records_in_use(array) / 4       ? ORDER_RANDOM
+                                                    : ORDER_LOCAL;
+}
+
+/* In one pass or, with a grid-stride loop, in several. */
+static bool keeps_to_own_records(const struct array_use *array, const struct stream *stream,
+                                 const struct launch_header *header) {
+    if (!header->is_flat || header->threads % LANES != 0 || array->pitch)
+        return false;
+    for (size_t r = 0; r < stream->count; r++)
+        FOR_LANES (lane, stream->requests[r])
+            if (record_at(array, stream->requests[r]->addresses[lane], stream->site->size) %
+                    (header->blocks * header->threads) !=
+                stream->requests[r]->warp * LANES + lane)
+                return false;
+    return true;
 }
 
 static size_t count_distinct(const struct request *request, uint64_t granule) {
@@ -139,67 +199,120 @@ static void add_stream(struct array_use *use, const struct stream *stream) {
     const struct site *const site = stream->site;
     const unsigned all_bytes = site->size < 32 ? (1U << site->size) - 1 : ~0U,
                    used = site->used_bytes & all_bytes ? site->used_bytes : all_bytes;
+    const bool loads = site->kind == ACCESS_READ;
     double visits = 0;
     for (size_t r = 0; r < stream->count; r++) {
         const struct request *const request = stream->requests[r];
         const size_t places = count_distinct(request, 1);
-        *(site->kind == ACCESS_READ ? &use->load_sectors : &use->store_sectors) +=
+        const double lanes = __builtin_popcount(request->lanes);
+        *(loads ? &use->load_sectors : &use->store_sectors) +=
             stream->weight * (double)count_distinct(request, SECTOR_BYTES);
         use->fewest_sectors += stream->weight * ceil((double)(places * site->size) / SECTOR_BYTES);
         use->requests += stream->weight;
+        use->atomics += site->kind == ACCESS_ATOMIC ? stream->weight * lanes : 0;
         visits += stream->weight * (double)places;
         FOR_LANES (lane, request)
             for (unsigned byte = 0; byte < site->size && is_within(use, request->addresses[lane]);
                  byte++) {
                 const size_t offset = offset_at(use, request->addresses[lane], site->size) + byte;
-                use->bytes[(use->shape == SHAPE_COLUMN ? offset % use->record_bytes : offset) %
-                           WIDEST_RECORD] |= (used >> byte % 32 & 1) << site->kind;
+                use->bytes[offset % use->byte_count].by[site->kind & ACCESS_ATOMIC] +=
+                    (float)((used >> byte % 32 & 1) * stream->weight * (double)places / lanes);
             }
     }
+    unsigned *const width = loads ? &use->load_width : &use->store_width;
+    *width = at_least(*width, site->size);
     use->visits = fmax(use->visits, visits);
+    use->store_visits = fmax(use->store_visits, loads ? 0 : visits);
     use->instructions++;
+}
+
+static bool is_used_alike(const struct array_use *use) {
+    for (size_t byte = 1; byte < use->byte_count; byte++)
+        for (int kind = ACCESS_READ; kind <= ACCESS_ATOMIC; kind++)
+            if ((use->bytes[byte].by[kind] > 0) != (use->bytes->by[kind] > 0))
+                return false;
+    return true;
 }
 
 /* A loop that is unrolled over a column looks like tiles whose fields are all used alike. */
 static void prefer_a_column(struct array_use *use, size_t value_bytes) {
-    if (use->shape != SHAPE_TILES || memcmp(use->bytes, use->bytes + 1, use->record_bytes - 1) != 0)
+    if (use->shape != SHAPE_TILES || !is_used_alike(use))
         return;
     const size_t fields = use->record_bytes / value_bytes;
-    memset(use->bytes + value_bytes, 0, use->record_bytes - value_bytes);
+    for (size_t byte = 0; byte < value_bytes; byte++)
+        for (int kind = ACCESS_READ; kind <= ACCESS_ATOMIC; kind++)
+            use->bytes[byte].by[kind] *= (float)fields;
     use->shape = SHAPE_COLUMN;
-    use->record_bytes = value_bytes;
+    use->record_bytes = use->byte_count = value_bytes;
     use->tile = 1;
     use->visits *= (double)fields;
+    use->store_visits *= (double)fields;
 }
 
-static void add_array(struct array_uses *uses, const struct stream *streams, size_t count,
-                      uint64_t highest) {
-    struct array_use array = shape_of(streams, count);
-    place_array(&array, streams->allocation, streams->lowest, highest);
+/* A loop that is unrolled over a chunk looks like a struct whose members are all used alike. Three
+ * or four are more likely a point. */
+static void find_fault(struct array_use *use) {
+    enum { WIDEST_POINT = 4 };
+    const unsigned width = at_least(use->load_width, use->store_width);
+    const double sectors = use->load_sectors + use->store_sectors;
+    if (use->shape == SHAPE_STRUCTS && (use->fault || use->declared.holds_numbers))
+        use->fault = use->order == ORDER_SEQUENTIAL && is_used_alike(use) &&
+                             (use->fault || use->record_bytes > (size_t)WIDEST_POINT * width)
+                         ? FAULT_CHUNKS
+                         : NO_FAULT;
+    else if (use->shape == SHAPE_COLUMN && use->order == ORDER_SEQUENTIAL)
+        use->fault =
+            width < sizeof(float) && use->visits > LANES ? FAULT_NARROW
+            : sectors > 1.1 * use->fewest_sectors && use->fewest_sectors > 3 * use->requests
+                ? FAULT_MISALIGNED
+                : NO_FAULT;
+}
+
+static void add_uses(struct array_uses *uses, struct array_use array, const struct launch *launch,
+                     const struct stream *streams, size_t count) {
     const size_t first = uses->count;
     for (const struct stream *stream = streams; stream < streams + count; stream++) {
         size_t reach = 0, u = first;
         array.order = order_of(&array, stream, &reach);
         while (u < uses->count && uses->all[u].order != array.order)
             u++;
-        if (u == uses->count)
+        if (u == uses->count) {
+            array.bytes = allocate(array.byte_count, sizeof *array.bytes);
+            array.is_own_record = true;
             APPEND(uses->all, uses->count, array);
-        uses->all[u].reach =
-            array.order == ORDER_LOCAL && reach > uses->all[u].reach ? reach : uses->all[u].reach;
-        add_stream(&uses->all[u], stream);
+        }
+        struct array_use *const use = &uses->all[u];
+        use->reach = array.order == ORDER_LOCAL && reach > use->reach ? reach : use->reach;
+        use->is_own_record =
+            use->is_own_record && keeps_to_own_records(use, stream, &launch->header);
+        add_stream(use, stream);
     }
-    for (size_t u = first; u < uses->count; u++)
+    for (size_t u = first; u < uses->count; u++) {
         prefer_a_column(&uses->all[u], streams->site->size);
+        find_fault(&uses->all[u]);
+    }
 }
 
-struct array_uses find_arrays(const struct launch *launch) {
+struct array_uses find_arrays(const struct launch *launch, const struct signature *signature) {
     struct streams streams = find_streams(launch);
     struct array_uses uses = {0};
     for (size_t first = 0, end; first < streams.count; first = end) {
         uint64_t highest = 0;
         end = end_of_array(&streams, first, &highest);
-        add_array(&uses, streams.all + first, end - first, highest);
+        const struct stream *const own = streams.all + first;
+        struct array_use array = shape_of(own, end - first);
+        array.declared = find_declared(signature, launch, own->allocation, own->lowest, highest,
+                                       array.record_bytes);
+        heed_declaration(&array, own->site->size);
+        place_array(&array, own->allocation, own->lowest, highest);
+        add_uses(&uses, array, launch, own, end - first);
     }
     free_streams(&streams);
     return uses;
+}
+
+void free_arrays(struct array_uses uses) {
+    for (size_t u = 0; u < uses.count; u++)
+        free(uses.all[u].bytes);
+    free(uses.all);
 }

@@ -3,32 +3,50 @@
 #define COALESCE_TOOLS_TRACE_ARRAYS_H
 
 #include "lib/model/layout.h"
-#include "tools/trace/launch.h"
+#include "tools/trace/parameters.h"
 
 enum array_shape { SHAPE_COLUMN, SHAPE_STRUCTS, SHAPE_TILES, SHAPE_ROWS, SHAPE_VALUE };
 
-enum { WIDEST_RECORD = 2048 };
+/* What is wrong that no struct's layout mends. */
+enum fault {
+    NO_FAULT,
+    FAULT_DOWN_COLUMNS,
+    FAULT_CHUNKS,
+    FAULT_MISALIGNED,
+    FAULT_NARROW,
+    FAULT_CONTENDED
+};
+
+/* How many lanes of the whole launch reach one byte of their records, by enum access_kind. */
+struct byte_visits {
+    float by[ACCESS_ATOMIC + 1];
+};
 
 /* What a launch does to one array in one order. */
 struct array_use {
     enum array_shape shape;
     uint64_t start, end;
     size_t record_bytes; /* of a row, for SHAPE_ROWS */
+    uint64_t pitch;      /* 0 unless its rows of records are padded */
     unsigned tile;
     bool is_placed; /* its start is known, so that offsets are the struct's own */
+    struct declared declared;
 
     enum order order;
-    size_t reach; /* in records, for ORDER_LOCAL */
+    size_t reach;       /* in records, for ORDER_LOCAL */
+    bool is_own_record; /* each thread keeps to the record of its number */
+    enum fault fault;
 
-    /* For each byte of a record, or of a value in a row,
-     * a bit 1 << kind for each kind of access. */
-    unsigned char bytes[WIDEST_RECORD];
+    struct byte_visits *bytes; /* of a record, or of a value in a row */
+    size_t byte_count;
     size_t instructions;
+    unsigned load_width, store_width; /* the widest */
 
     /* Of the whole launch, as estimated from its sample. */
     double requests, load_sectors, store_sectors;
-    double fewest_sectors; /* if each request's bytes lay side by side */
-    double visits;         /* the lanes of its busiest instruction */
+    double fewest_sectors;       /* if each request's bytes lay side by side */
+    double visits, store_visits; /* the lanes of its busiest instruction, and its busiest store */
+    double atomics;              /* the lanes of all of those */
 };
 
 struct array_uses {
@@ -36,7 +54,8 @@ struct array_uses {
     size_t count;
 };
 
-struct array_uses find_arrays(const struct launch *launch);
+struct array_uses find_arrays(const struct launch *launch, const struct signature *signature);
+void free_arrays(struct array_uses uses);
 
 static inline size_t records_in_use(const struct array_use *use) {
     return (use->end - use->start) / use->record_bytes;

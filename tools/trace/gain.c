@@ -4,47 +4,45 @@
 
 #include "lib/model/model.h"
 
-static double bytes_with(const struct array_use *use, unsigned kinds) {
-    double count = 0;
-    for (size_t byte = 0; byte < WIDEST_RECORD; byte++)
-        count += (use->bytes[byte] & kinds) != 0;
-    return count;
-}
-
-/* The bytes that DRAM moves for one record, in blocks of this size,
- * on average over its alignments. */
-static double moved_bytes(const struct array_use *use, unsigned kinds, size_t block) {
-    const size_t records = block, stride = use->shape == SHAPE_STRUCTS || use->shape == SHAPE_COLUMN
-                                               ? use->record_bytes
-                                               : 0;
-    if (stride == 0)
-        return bytes_with(use, kinds);
-    size_t blocks = 0, previous = SIZE_MAX;
-    for (size_t record = 0; record < records; record++) {
-        previous = use->order == ORDER_RANDOM ? SIZE_MAX : previous;
-        for (size_t byte = 0; byte < stride; byte++)
-            if ((use->bytes[byte % WIDEST_RECORD] & kinds) &&
-                (record * stride + byte) / block != previous)
-                blocks++, previous = (record * stride + byte) / block;
-    }
-    return (double)(blocks * block) / (double)records;
-}
-
-enum {
-    READS = 1 << ACCESS_READ | 1 << ACCESS_ATOMIC,
-    WRITES = 1 << ACCESS_WRITE | 1 << ACCESS_ATOMIC
-};
-
 /* In order, a record comes from DRAM once however often it is used. */
-static double trips(const struct array_use *use) {
-    const bool repeats = use->order == ORDER_RANDOM || use->shape == SHAPE_ROWS;
-    return repeats ? use->visits : fmin(use->visits, (double)records_in_use(use));
+static double trips(const struct array_use *use, size_t byte, enum access_kind kind) {
+    const double visits = use->bytes[byte].by[kind] + use->bytes[byte].by[ACCESS_ATOMIC];
+    return use->shape == SHAPE_ROWS
+               ? fmin(visits, (double)(use->end - use->start) / (double)use->byte_count)
+           : use->order == ORDER_RANDOM ? visits
+                                        : fmin(visits, (double)records_in_use(use));
 }
 
-static double cost_now(const struct array_use *use) {
-    const double dram = trips(use) * (moved_bytes(use, READS, DRAM_READ_BYTES) +
-                                      moved_bytes(use, WRITES, DRAM_WRITE_BYTES));
-    return traffic_cost(dram, use->load_sectors, use->store_sectors);
+static double used_bytes_of(const struct array_use *use, enum access_kind kind) {
+    double total = 0;
+    for (size_t byte = 0; byte < use->byte_count; byte++)
+        total += trips(use, byte, kind);
+    return total;
+}
+
+/* What DRAM moves in blocks of this size, over all the alignments that a record can have. A block
+ * moves as often as its busiest byte. */
+static double moved_bytes(const struct array_use *use, enum access_kind kind, size_t block) {
+    if (use->shape != SHAPE_STRUCTS && use->shape != SHAPE_COLUMN)
+        return used_bytes_of(use, kind);
+    double total = 0, busiest = 0;
+    for (size_t at = 0; at < block * use->byte_count; at++) {
+        busiest = fmax(busiest, trips(use, at % use->byte_count, kind));
+        if ((at + 1) % block == 0 ||
+            (use->order == ORDER_RANDOM && (at + 1) % use->byte_count == 0))
+            total += busiest, busiest = 0;
+    }
+    return total;
+}
+
+/* In bytes from DRAM that would take as long. `dram_cost` is below 1 for what the cache holds. */
+static double cost_now(const struct array_use *use, double dram_cost) {
+    const double least_per_request = 96; /* `access`: threads of one or two bytes leave DRAM idle */
+    const double dram = moved_bytes(use, ACCESS_READ, DRAM_READ_BYTES) +
+                        moved_bytes(use, ACCESS_WRITE, DRAM_WRITE_BYTES);
+    return fmax(traffic_cost(dram_cost * dram, use->load_sectors, use->store_sectors),
+                use->fault == FAULT_NARROW ? least_per_request * fmin(use->requests, dram / LANES)
+                                           : 0);
 }
 
 /* Columns that are read at random could share their trips, if they were one array of structs. */
@@ -57,33 +55,66 @@ static double fellow_columns(struct array_uses uses, const struct array_use *use
     return fmax(count, 1);
 }
 
-static double cost_at_best(struct array_uses uses, const struct array_use *use) {
-    const double read = bytes_with(use, READS), written = bytes_with(use, WRITES);
-    if (use->shape == SHAPE_VALUE ||
-        (use->shape != SHAPE_STRUCTS && use->shape != SHAPE_ROWS && use->order == ORDER_SEQUENTIAL))
-        return cost_now(use);
+static double cost_at_best(struct array_uses uses, const struct array_use *use, double dram_cost) {
+    const double aligned =
+        0.96; /* `access`: what an aligned start leaves of a misaligned one's time */
+    const double read = used_bytes_of(use, ACCESS_READ), written = used_bytes_of(use, ACCESS_WRITE);
+    const bool is_plain = use->shape != SHAPE_STRUCTS && use->shape != SHAPE_ROWS;
+    if (use->shape == SHAPE_VALUE || use->fault == FAULT_CONTENDED ||
+        (is_plain && use->order == ORDER_SEQUENTIAL && use->fault != FAULT_NARROW))
+        return cost_now(use, dram_cost) * (use->fault == FAULT_MISALIGNED ? aligned : 1);
     if (use->order == ORDER_SEQUENTIAL || use->shape == SHAPE_ROWS) {
         const double share = use->fewest_sectors / (use->load_sectors + use->store_sectors);
-        return traffic_cost(trips(use) * (read + written), use->load_sectors * share,
+        return traffic_cost(dram_cost * (read + written), use->load_sectors * share,
                             use->store_sectors * share);
     }
-    if (use->shape != SHAPE_STRUCTS)
-        return cost_now(use) / fellow_columns(uses, use);
+    if (is_plain)
+        return cost_now(use, dram_cost) / fellow_columns(uses, use);
     /* Lanes stay apart in any layout. At best the used bytes are packed, and come in vectors. */
-    const double share = fmin(1, (ceil(read / VECTOR_BYTES) + ceil(written / VECTOR_BYTES)) /
-                                     (double)use->instructions);
-    const double dram = use->order == ORDER_LOCAL
-                            ? read + written
-                            : (double)(round_up((size_t)read, DRAM_READ_BYTES) +
-                                       round_up((size_t)written, DRAM_WRITE_BYTES));
-    return traffic_cost(trips(use) * dram, use->load_sectors * share, use->store_sectors * share);
+    const double visits =
+        use->order == ORDER_LOCAL ? fmin(use->visits, (double)records_in_use(use)) : use->visits;
+    const double share =
+        fmin(1, (ceil(read / visits / VECTOR_BYTES) + ceil(written / visits / VECTOR_BYTES)) /
+                    (double)use->instructions);
+    const double dram =
+        use->order == ORDER_LOCAL
+            ? read + written
+            : visits * (DRAM_READ_BYTES * ceil(read / visits / DRAM_READ_BYTES) +
+                        DRAM_WRITE_BYTES * ceil(written / visits / DRAM_WRITE_BYTES));
+    return traffic_cost(dram_cost * dram, use->load_sectors * share, use->store_sectors * share);
 }
 
-double most_saved(struct array_uses uses, size_t which, double ms, double gb_per_s) {
-    const double slowest_rate = 0.4; /* of the peak: wasted traffic is scattered */
-    double total = 0;
-    for (size_t u = 0; u < uses.count; u++)
-        total += cost_now(&uses.all[u]);
-    const double waste = fmax(0, cost_now(&uses.all[which]) - cost_at_best(uses, &uses.all[which]));
-    return total > 0 ? fmin(waste / total, waste / (slowest_rate * gb_per_s * 1e6) / ms) : 0;
+void find_contention(struct array_uses uses, double ms) {
+    const double turn_ms = 0.5e-6, much = 0.25; /* L2 serves the atomics on one line in turn */
+    for (struct array_use *use = uses.all; use < uses.all + uses.count; use++)
+        if (use->atomics * turn_ms / ceil((double)(use->end - use->start) / LINE_BYTES) > much * ms)
+            use->fault = FAULT_CONTENDED;
+}
+
+/* At the low end, waste is saved at the full rate of DRAM, and only as far as the kernel waits for
+ * its traffic: one that takes three times as long as that hides it behind other work. At the high
+ * end, waste is as slow as scattered traffic can be. */
+struct saving estimate_saving(struct array_uses uses, size_t which, double ms,
+                              const struct device_times *device) {
+    const double full_rate = 0.9, slowest_rate = 0.4; /* of DRAM's peak */
+    const double cached_cost = 0.5, hidden_below = 0.3, waits_above = 0.7;
+    double extent = 0, now = 0;
+    bool is_contended = false;
+    for (const struct array_use *use = uses.all; use < uses.all + uses.count; use++)
+        extent += (double)(use->end - use->start), is_contended |= use->fault == FAULT_CONTENDED;
+    const double dram_cost = extent < (double)device->cache_bytes / 2 ? cached_cost : 1;
+    double own = 0;
+    for (size_t u = 0; u < uses.count; u++) {
+        const double cost = cost_now(&uses.all[u], dram_cost),
+                     wasted = fmax(0, cost - cost_at_best(uses, &uses.all[u], dram_cost));
+        now += cost, own = u == which ? wasted : own;
+    }
+    if (!(own > 0))
+        return (struct saving){0, 0};
+    const double possible = (double)device->bytes_a_second / 1e3 * ms, /* 0 if unknown */
+        busy = possible > 0 ? now / (full_rate * possible) : 0,
+                 waits = fmin(1, fmax(0, (busy - hidden_below) / (waits_above - hidden_below)));
+    const double share = own / now;
+    return (struct saving){is_contended ? 0 : share * fmin(1, busy) * waits,
+                           share * fmin(1, possible > 0 ? busy * full_rate / slowest_rate : 1)};
 }

@@ -10,6 +10,7 @@
 #include "tools/trace/answer.h"
 #include "tools/trace/gather.h"
 #include "tools/trace/input.h"
+#include "tools/trace/plan.h"
 #include "tools/trace/run.h"
 
 static const char usage[] =
@@ -91,19 +92,17 @@ static const struct record *read_named(const struct options *options) {
 
 /* Returns whether it went as the first run did. */
 static bool trace_accesses(const struct options *options, struct injection injection,
-                           int first_status) {
+                           struct timed_program *program, int first_status) {
     notice("running it again, unseen, to trace its accesses");
     injection.output = injection.errors = open("/dev/null", O_WRONLY | O_CLOEXEC);
     const int status = run_injected(options->program, &injection);
-    char *const path = text_of("%s/problem", injection.folder);
-    const struct phrase problem = line_after(path, "");
-    free(path);
-    if (*problem.text)
-        notice("some accesses could not be traced: %s", problem.text);
+    const char *const problem = read_problems(injection.folder, program);
+    if (problem)
+        notice("some accesses could not be traced: %s", problem);
     if (status != first_status && !interrupted)
         notice("the second run %s, unlike the first, so the trace may lack kernels",
                ending_phrase(status).text);
-    return !*problem.text && status == first_status;
+    return !problem && status == first_status;
 }
 
 static void write_trace(const struct claim *csv, const struct trace *trace) {
@@ -125,7 +124,7 @@ int main(int argc, char **argv) {
     defer_interrupts(&interrupted);
     const int status = run_injected(
         options.program, &(struct injection){times_library, folder, input.first, -1, -1, false});
-    const struct timed_program program = read_times(folder);
+    struct timed_program program = read_times(folder);
     if (status != 0 && !interrupted)
         notice("%s %s", *options.program, ending_phrase(status).text);
     if (program.problem)
@@ -137,13 +136,18 @@ int main(int argc, char **argv) {
     bool is_whole = status == 0 && !program.problem;
     const size_t wanted = write_plan(folder, &program, options.filter);
     if (wanted == 0 && options.filter)
-        notice("--filter matches no kernel that can be traced");
+        notice("--filter matches no kernel");
     if (wanted > 0 && !interrupted)
         is_whole = trace_accesses(&options,
                                   (struct injection){accesses_library, folder, input_again(&input),
                                                      -1, -1, false},
-                                  status) &&
+                                  &program, status) &&
                    is_whole;
+
+    for (size_t k = 0; k < program.count; k++)
+        if (!program.kernels[k].reason)
+            program.kernels[k].reason =
+                interrupted ? "the trace was interrupted" : "the second run left no record of it";
 
     const struct trace trace = gather_trace(folder, &program, named);
     if (csv.path)

@@ -36,7 +36,15 @@ enum { TRACE_FORMAT = 1 };
     X(written_members, TEXT, TRIAL, REQUIRED)                                                      \
     X(atomic_members, TEXT, TRIAL, REQUIRED)                                                       \
     X(symbol, TEXT, TRIAL, REQUIRED)                                                               \
-    X(device, TEXT, RUN, REQUIRED)
+    X(device, TEXT, RUN, REQUIRED)                                                                 \
+    X(reason, TEXT, TRIAL, OPTIONAL)                                                               \
+    X(parameter_type, TEXT, TRIAL, OPTIONAL)                                                       \
+    X(load_width, COUNT, TRIAL, OPTIONAL)                                                          \
+    X(store_width, COUNT, TRIAL, OPTIONAL)                                                         \
+    X(store_visits, COUNT, TRIAL, OPTIONAL)                                                        \
+    X(fault, TEXT, TRIAL, OPTIONAL)                                                                \
+    X(call, TEXT, TRIAL, OPTIONAL)                                                                 \
+    X(least_saved_ms, REAL, TRIAL, OPTIONAL)
 
 struct trace_row {
     TRACE_COLUMNS(AS_MEMBER)
@@ -55,8 +63,22 @@ struct trace {
 #define STATUS_UNTRACED "untraced"
 #define OFFSETS_EXACT "exact"
 #define OFFSETS_RELATIVE "relative"
+#define CALL_FOR_EACH "for_each"
+#define CALL_TRANSFORM "transform"
 
-/* The cells for each enum array_shape and enum order, and then NULL. */
-extern const char *const shape_names[], *const order_names[];
+/* The reasons for which a kernel is left out on purpose. */
+#define REASON_FILTERED "--filter does not choose it"
+#define REASON_MINOR "it takes little time; choose it with --filter"
+
+/* The cells for each enum array_shape, order and fault, and then NULL. */
+extern const char *const shape_names[], *const order_names[], *const fault_names[];
+
+/* "1.2× to 1.9×", for a program that takes `total_ms`. */
+struct phrase gain_phrase(double least_saved_ms, double most_saved_ms, double total_ms);
+
+/* The name of a row's struct, from debug information or else the kernel's symbol; or "". */
+static inline const char *struct_of(const struct trace_row *row) {
+    return *row->type ? row->type : row->parameter_type;
+}
 
 #endif

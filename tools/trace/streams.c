@@ -2,9 +2,10 @@
 
 #include <stdlib.h>
 
+#include "coalesce/core/hardware.h"
 #include "lib/base/fail.h"
 
-enum { WIDEST_STRUCT = 2048, WIDEST_LOOPED_STRUCT = 1024, NARROWEST_TILE = 8, WIDEST_TILE = 256 };
+enum { WIDEST_STRUCT = 2048, NARROWEST_TILE = 8, WIDEST_TILE = 256 };
 
 uint64_t common_divisor(uint64_t a, uint64_t b) {
     return b ? common_divisor(b, a % b) : a;
@@ -99,15 +100,74 @@ static int by_warp_and_address(const void *left, const void *right) {
 
 /* A thread that goes through a struct meets several of its offsets. Where each warp keeps to one,
  * and they differ, threads have been given columns of a 2D array. */
-static bool crosses_rows(const struct stream *stream, bool is_flat) {
-    bool differs_between_warps = false, differs_in_a_warp = false;
+static void compare_offsets(struct stream *stream, bool is_flat) {
+    bool differs_between_warps = false;
+    stream->loops = false;
     for (size_t r = 1; r < stream->count && stream->stride > stream->site->size; r++) {
         const struct request *const a = stream->requests[r - 1], *const b = stream->requests[r];
         if (distance(first_address(a), first_address(b)) % stream->stride != 0)
-            *(a->warp == b->warp ? &differs_in_a_warp : &differs_between_warps) = true;
+            *(a->warp == b->warp ? &stream->loops : &differs_between_warps) = true;
     }
-    return stream->stride > (differs_in_a_warp ? WIDEST_LOOPED_STRUCT : WIDEST_STRUCT) ||
-           (differs_between_warps && (!differs_in_a_warp || !is_flat));
+    stream->crosses_rows = differs_between_warps && (!stream->loops || !is_flat);
+}
+
+/* From one lane to the next, if most have the same; or 0. A block of two dimensions has a few that
+ * lead to the next row. */
+static uint64_t usual_step(const struct stream *stream) {
+    uint64_t step = 0;
+    size_t lead = 0, pairs = 0, votes = 0;
+    for (int pass = 0; pass < 2; pass++) /* Boyer and Moore's majority vote, and its check */
+        for (size_t r = 0; r < stream->count; r++)
+            FOR_LANES (lane, stream->requests[r]) {
+                const struct request *const request = stream->requests[r];
+                if (lane == 0 || !(request->lanes >> (lane - 1) & 1))
+                    continue;
+                const uint64_t own = request->addresses[lane] - request->addresses[lane - 1];
+                if (pass == 1)
+                    pairs++, votes += own == step;
+                else if (lead == 0 || own == step)
+                    step = own, lead++;
+                else
+                    lead--;
+            }
+    return 10 * votes >= 7 * pairs && step < INT32_MAX ? step : 0;
+}
+
+static bool fits_pitch(const struct stream *stream, uint64_t step, uint64_t pitch) {
+    for (size_t r = stream->count; r-- > 0;)
+        FOR_LANES (lane, stream->requests[r])
+            if ((stream->requests[r]->addresses[lane] - stream->lowest) % pitch % step != 0)
+                return false;
+    return true;
+}
+
+/* The padding of a pitched array shifts each row's records against the last's. */
+static bool find_pitch(struct stream *stream) {
+    enum { PITCH_ALIGNMENT = 32, WIDEST_PITCH = 4 << 20, FEWEST_RECORDS = 8, FEWEST_ROWS = 4 };
+    const uint64_t step = usual_step(stream);
+    if (step <= stream->site->size || step > WIDEST_STRUCT ||
+        (step == stream->stride && !stream->crosses_rows))
+        return false;
+    for (uint64_t pitch =
+             FEWEST_RECORDS * step / PITCH_ALIGNMENT * PITCH_ALIGNMENT + PITCH_ALIGNMENT;
+         pitch <= WIDEST_PITCH && FEWEST_ROWS * pitch <= stream->highest - stream->lowest;
+         pitch += PITCH_ALIGNMENT)
+        if (fits_pitch(stream, step, pitch)) {
+            stream->stride = step;
+            stream->pitch = pitch;
+            stream->crosses_rows = stream->loops = false;
+            return true;
+        }
+    return false;
+}
+
+/* Where a warp spans several columns, the distances between its lanes have no large divisor. */
+static void find_long_rows(struct stream *stream) {
+    const uint64_t step = usual_step(stream);
+    if (step >= LINE_BYTES && step > stream->stride && stream->stride == stream->site->size) {
+        stream->stride = step;
+        stream->crosses_rows = true;
+    }
 }
 
 /* The distance from each lane's address to that `apart` lanes on,
@@ -214,7 +274,11 @@ struct streams find_streams(const struct launch *launch) {
             continue;
         if (stream->stride == stream->site->size && header->is_flat && header->threads % LANES == 0)
             find_tiles(stream);
-        stream->crosses_rows = stream->tile == 1 && crosses_rows(stream, header->is_flat);
+        if (stream->tile > 1)
+            continue;
+        compare_offsets(stream, header->is_flat);
+        if (!find_pitch(stream))
+            find_long_rows(stream);
     }
     if (streams.all)
         qsort(streams.all, streams.count, sizeof *streams.all, by_place);

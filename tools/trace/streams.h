@@ -16,6 +16,8 @@ struct stream {
 
     uint64_t stride;   /* the bytes of a record; 0 if it stays at one address */
     unsigned tile;     /* records that lie side by side, field by field; mostly 1 */
+    uint64_t pitch;    /* from one row of records to the next, if rows are padded; or 0 */
+    bool loops;        /* a thread meets several offsets of its record here */
     bool crosses_rows; /* its stride is the length of a row of a 2D array, and no struct's */
 };
 

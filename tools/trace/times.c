@@ -1,6 +1,5 @@
 #include "tools/trace/times.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -27,6 +26,8 @@ static void add_kernel(struct timed_program *program, struct timed_kernel kernel
             *at = at->times.longest_ns < kernel.times.longest_ns ? kernel : *at;
             at->times.launches += other.launches;
             at->times.total_ns += other.total_ns;
+            at->times.grids_differ |=
+                other.grids_differ || other.longest_blocks != at->times.longest_blocks;
             return;
         }
     APPEND(program->kernels, program->count, kernel);
@@ -42,17 +43,18 @@ static void add_process(struct timed_program *program, const char *path) {
     }
     for (const struct kernel_times *at = file->kernels; at < file->kernels + MOST_KERNELS; at++)
         if (at->launches > 0 && at->symbol_at < SYMBOL_BYTES)
-            add_kernel(program, (struct timed_kernel){*at, interned(file->symbols + at->symbol_at),
-                                                      interned(file->program)});
+            add_kernel(program,
+                       (struct timed_kernel){*at, interned(file->symbols + at->symbol_at), NULL});
     program->total_ms += (double)file->unlisted_ns / 1e6;
     if (file->unlisted_ns > 0 || *file->problem)
         program->problem = *file->problem
                                ? interned(file->problem)
                                : "the program has more different kernels than can be listed";
-    if (*file->device && file->bytes_a_second > 0) {
-        program->device = interned(file->device);
-        program->gb_per_s = (double)file->bytes_a_second / 1e9;
-    }
+    for (const struct device_times *at = file->devices; at < file->devices + MOST_DEVICES; at++)
+        program->device = at->total_ns > program->device.total_ns ? *at : program->device;
+    for (const char *object = file->objects; *object; object += strlen(object) + 1)
+        if (!has_text(program->objects, object))
+            ADD_TEXT(program->objects, interned(object));
     free(file);
 }
 
@@ -64,7 +66,7 @@ static int by_time(const void *left, const void *right) {
 }
 
 struct timed_program read_times(const char *folder) {
-    struct timed_program program = {.device = "", .gb_per_s = NAN};
+    struct timed_program program = {0};
     glob_t files = files_in(folder, "times-");
     for (size_t i = 0; i < files.gl_pathc; i++) {
         add_process(&program, files.gl_pathv[i]);

@@ -5,22 +5,24 @@
 #include <glob.h>
 #include <stdbool.h>
 
+#include "lib/base/text.h"
 #include "tools/trace/injected/files.h"
 
 #define TIMES_LIBRARY "libcoalesce-times.so"
 
 struct timed_kernel {
     struct kernel_times times;
-    const char *symbol, *program;
+    const char *symbol;
+    const char *reason; /* should its accesses be missing */
 };
 
 struct timed_program {
     struct timed_kernel *kernels; /* the most time first */
     size_t count;
     double total_ms;
-    const char *device;
-    double gb_per_s;     /* DRAM's peak, or NaN */
-    const char *problem; /* what may have kept kernels out, or NULL */
+    struct texts objects;       /* the paths of the programs and their shared objects */
+    struct device_times device; /* that has the most time */
+    const char *problem;        /* what may have kept kernels out, or NULL */
 };
 
 /* Also removes the files, which are large. */

@@ -11,7 +11,7 @@
 #endif
 
 #if defined(__CUDACC__)
-#define COALESCE_RULE __host__ __device__ constexpr
+#define COALESCE_RULE __host__ __device__ __forceinline__ constexpr
 #elif defined(__cplusplus)
 #define COALESCE_RULE constexpr
 #else

@@ -75,7 +75,7 @@ COALESCE_DEVICE To same_bytes(const From &from) {
     return *reinterpret_cast<const To *>(bytes);
 }
 
-__host__ __device__ inline size_t address_of(const void *pointer) {
+COALESCE_HOST_DEVICE size_t address_of(const void *pointer) {
     return reinterpret_cast<size_t>(pointer);
 }
 

@@ -83,8 +83,10 @@ struct device_iterator : ptr<Q> {
 } // namespace v2
 } // namespace coalesce
 
-// Thrust's own declarations of these take seconds to compile.
-#if __cplusplus >= 201402L && __has_include(<thrust/detail/config/namespace.h>)
+// Thrust's own declarations of these take seconds to compile. It stops at a dialect that is too
+// old.
+#if __cplusplus >= (__CUDACC_VER_MAJOR__ < 13 ? 201402L : 201703L) &&                              \
+    __has_include(<thrust/detail/config/namespace.h>)
 #include <thrust/detail/config/namespace.h>
 THRUST_NAMESPACE_BEGIN
 namespace cuda_cub {

@@ -35,7 +35,8 @@ COALESCE_HOST_DEVICE unsigned char *address(place at, spot where) {
                                    where.offset, where.size);
     // Written as an array of halves, so that the compiler sees the odd multiple.
     using pair = unsigned char[2][256];
-    return &reinterpret_cast<pair *>(in_first_group)[at.pairs * where.before][0][0] +
+    return reinterpret_cast<unsigned char *>(reinterpret_cast<pair *>(in_first_group) +
+                                             at.pairs * where.before) +
            (size_t{256} * where.before + where.inside);
 }
 

@@ -64,7 +64,7 @@ char *allocation_reason(const struct comparison *comparison) {
     if (!same(comparison->differs, "allocation") || verdict_of(comparison->speedup) == VERDICT_TIE)
         return NULL;
     const double cost = fabs(comparison->baseline->median_ms - comparison->row->median_ms);
-    return text_of("allocation costs %s a call", time_phrase(cost).text);
+    return text_of("allocation costs %s per call", time_phrase(cost).text);
 }
 
 char *crossover_reason(const struct edge *edge, bool thorough) {

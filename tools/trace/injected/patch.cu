@@ -24,6 +24,15 @@ __device__ unsigned long long *as_atomic(uint64_t *word) {
     return reinterpret_cast<unsigned long long *>(word);
 }
 
+__device__ bool owns(access_log *log, uint64_t blocks) {
+    if (log->only_blocks != blocks)
+        return log->only_blocks == 0;
+    uint64_t grid = 0;
+    asm("mov.u64 %0, %%gridid;" : "=l"(grid));
+    const uint64_t owner = log->grid ? log->grid : atomicCAS(as_atomic(&log->grid), 0, ~grid);
+    return owner == 0 || owner == ~grid;
+}
+
 __device__ int find_site(access_log *log, uint64_t pc) {
     for (unsigned probe = 0; probe < MOST_SITES; probe++) {
         const unsigned slot = (static_cast<unsigned>(pc / 16) + probe) % MOST_SITES;
@@ -56,10 +65,11 @@ __device__ int claim_entry(access_log *log, int slot, int sample, unsigned warp)
 __device__ SanitizerPatchResult note(void *data, uint64_t pc, uint64_t address, unsigned size,
                                      unsigned kind, unsigned used_bytes) {
     const uint64_t block = (uint64_t{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-    const int sample = sample_number(block, uint64_t{gridDim.x} * gridDim.y * gridDim.z);
-    if (!data || sample < 0)
-        return SANITIZER_PATCH_SUCCESS;
+    const uint64_t blocks = uint64_t{gridDim.x} * gridDim.y * gridDim.z;
+    const int sample = sample_number(block, blocks);
     auto *const log = static_cast<access_log *>(data);
+    if (!log || sample < 0 || !owns(log, blocks))
+        return SANITIZER_PATCH_SUCCESS;
     const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x,
                    lane = thread % LANES;
 #if __CUDA_ARCH__ >= 700

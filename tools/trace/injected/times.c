@@ -1,8 +1,7 @@
 /* Injected into the first run. It adds up CUPTI's kernel records, which do not slow the kernels. */
 #include <cupti.h>
 #include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
+#include <link.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 #include "tools/trace/injected/files.h"
+#include "tools/trace/injected/thread.h"
 
 enum { BUFFER_BYTES = 256 << 10, FLUSH_EVERY_US = 50000, FLUSHED_WAITS = 1000 };
 
@@ -19,7 +19,11 @@ static struct times_file *file;
 static pid_t owner; /* a forked child has no CUPTI of its own */
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER,
                        flush_lock = PTHREAD_MUTEX_INITIALIZER;
-static bool has_ended;
+static bool has_ended, has_captured;
+static atomic_size_t launched, recorded; /* outside graphs */
+
+static const char shared_cupti[] =
+    "the program uses CUPTI itself, which serves one client; run it without its profiler";
 
 static void check(CUptiResult result) {
     const char *text = "an unknown error";
@@ -27,6 +31,21 @@ static void check(CUptiResult result) {
         cuptiGetResultString(result, &text);
         snprintf(file->problem, sizeof file->problem, "CUPTI gave %s", text);
     }
+}
+
+static int add_object(struct dl_phdr_info *object, size_t size, void *used) {
+    char own[PATH_BYTES] = "";
+    size_t *const at = used;
+    (void)size;
+    if (*at == 0 && readlink("/proc/self/exe", own, sizeof own - 1) < 0)
+        return 1;
+    const char *const path = *at == 0 ? own : object->dlpi_name;
+    const size_t bytes = strlen(path) + 1;
+    if (bytes > 1 && *at + bytes < OBJECT_BYTES) {
+        memcpy(file->objects + *at, path, bytes);
+        file->objects[ *at += bytes] = '\0';
+    }
+    return 0;
 }
 
 static struct kernel_times *slot_for(const char *symbol, bool in_graphs) {
@@ -44,22 +63,29 @@ static struct kernel_times *slot_for(const char *symbol, bool in_graphs) {
         *slot = (struct kernel_times){
             .hash = hash, .symbol_at = (uint32_t)file->symbol_bytes, .in_graphs = in_graphs};
         file->symbol_bytes += bytes;
+        dl_iterate_phdr(add_object, &(size_t){0}); /* it may have come with a new one */
         return slot;
     }
     return NULL;
 }
 
 static void add_kernel(const CUpti_ActivityKernel9 *kernel) {
+    recorded += kernel->graphId == 0;
     if (kernel->end <= kernel->start) /* it never finished */
         return;
-    const uint64_t ns = kernel->end - kernel->start;
+    const uint64_t ns = kernel->end - kernel->start,
+                   blocks =
+                       (uint64_t)kernel->gridX * (uint64_t)kernel->gridY * (uint64_t)kernel->gridZ;
+    file->devices[kernel->deviceId % MOST_DEVICES].total_ns += ns;
     struct kernel_times *const slot =
         slot_for(kernel->name ? kernel->name : "?", kernel->graphId != 0);
     if (!slot) {
         file->unlisted_ns += ns;
         return;
     }
-    if (slot->launches <= 1 || ns > slot->longest_ns) {
+    slot->grids_differ |= slot->launches > 0 && blocks != slot->longest_blocks;
+    if (ns > slot->longest_ns || (slot->launches == 1 && blocks == slot->longest_blocks)) {
+        slot->longest_blocks = blocks;
         slot->longest_ns = ns;
         slot->longest_launch = slot->launches;
     }
@@ -68,10 +94,10 @@ static void add_kernel(const CUpti_ActivityKernel9 *kernel) {
 }
 
 static void add_device(const CUpti_ActivityDevice4 *device) {
-    if (*file->device || !device->name)
-        return;
-    snprintf(file->device, sizeof file->device, "%s", device->name);
-    file->bytes_a_second = device->globalMemoryBandwidth * 1000;
+    struct device_times *const own = &file->devices[device->id % MOST_DEVICES];
+    snprintf(own->name, sizeof own->name, "%s", device->name ? device->name : "");
+    own->bytes_a_second = device->globalMemoryBandwidth * 1000;
+    own->cache_bytes = device->l2CacheSize;
 }
 
 static void lend_buffer(uint8_t **buffer, size_t *size, size_t *most_records) {
@@ -111,6 +137,9 @@ static void flush(bool is_last) {
 
 static void flush_at_exit(void) {
     flush(true);
+    /* A later client takes the records for itself. */
+    if (getpid() == owner && !has_captured && recorded < launched)
+        snprintf(file->problem, sizeof file->problem, "%s", shared_cupti);
 }
 
 /* So that a crash loses no more than the last moments. */
@@ -120,16 +149,48 @@ static void *flush_regularly(void *unused) {
     return unused;
 }
 
-/* A short program may be gone before the first of those. */
-static void on_wait(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+#define CALL(name) CUPTI_DRIVER_TRACE_CBID_##name
+#define OR_PER_THREAD(name) CALL(name), CALL(name##_ptsz)
+static const CUpti_CallbackId launches[] = {OR_PER_THREAD(cuLaunchKernel),
+                                            OR_PER_THREAD(cuLaunchKernelEx)},
+                              captures[] =
+                                  {
+                                      OR_PER_THREAD(cuStreamBeginCapture_v2),
+#if CUDA_VERSION >= 12030
+                                      OR_PER_THREAD(cuStreamBeginCaptureToGraph),
+#endif
+},
+                              waits[] = {
+                                  CALL(cuCtxSynchronize),     OR_PER_THREAD(cuStreamSynchronize),
+                                  CALL(cuEventSynchronize),   OR_PER_THREAD(cuStreamQuery),
+                                  CALL(cuEventQuery),         CALL(cuMemcpyDtoH_v2),
+                                  CALL(cuMemcpyDtoH_v2_ptds), CALL(cuMemFree_v2),
+#if CUDA_VERSION >= 13000
+                                  CALL(cuCtxSynchronize_v2),
+#endif
+};
+
+#define FOR_CALLS(at, list)                                                                        \
+    for (const CUpti_CallbackId *at = (list); at < (list) + sizeof(list) / sizeof *(list); at++)
+
+/* A short program may be gone before the first regular flush, so its waits flush too. */
+static void on_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                     const void *data) {
-    static atomic_uint waits;
-    (void)unused, (void)domain, (void)id;
-    if (((const CUpti_CallbackData *)data)->callbackSite == CUPTI_API_EXIT &&
-        waits < FLUSHED_WAITS) {
-        waits++;
-        flush(false);
-    }
+    static atomic_uint flushed_waits;
+    (void)unused, (void)domain;
+    const CUpti_CallbackData *const call = data;
+    if (call->callbackSite != CUPTI_API_EXIT)
+        return;
+    const CUresult result = *(const CUresult *)call->functionReturnValue;
+    FOR_CALLS (at, launches)
+        launched += id == *at && result == CUDA_SUCCESS;
+    FOR_CALLS (at, captures)
+        has_captured = has_captured || id == *at;
+    FOR_CALLS (at, waits)
+        if (id == *at && result != CUDA_ERROR_NOT_READY && flushed_waits < FLUSHED_WAITS) {
+            flushed_waits++;
+            flush(false);
+        }
 }
 
 static bool map_file(const char *folder) {
@@ -145,42 +206,31 @@ static bool map_file(const char *folder) {
     return file != MAP_FAILED;
 }
 
-/* Its signals are the program's business. */
-static void start_flushing(void) {
-    sigset_t all, before;
-    pthread_t thread;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (pthread_create(&thread, NULL, flush_regularly, NULL) == 0)
-        pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-}
-
 /* The driver calls this when the program starts to use CUDA. */
-int InitializeInjection(void) {
+__attribute__((visibility("default"))) int InitializeInjection(void) {
     const char *const folder = getenv(FOLDER_VARIABLE);
     if (!folder || file || !map_file(folder))
         return 1;
     owner = getpid();
-    if (readlink("/proc/self/exe", file->program, sizeof file->program - 1) < 0)
-        *file->program = '\0';
     CUpti_SubscriberHandle subscriber = NULL;
-    check(cuptiSubscribe(&subscriber, on_wait, NULL));
-    const CUpti_CallbackId waits[] = {
-        CUPTI_DRIVER_TRACE_CBID_cuCtxSynchronize,
-        CUPTI_DRIVER_TRACE_CBID_cuStreamSynchronize,
-#if CUDA_VERSION >= 13000
-        CUPTI_DRIVER_TRACE_CBID_cuCtxSynchronize_v2,
-#endif
-        CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoH_v2
-    };
-    for (size_t i = 0; i < sizeof waits / sizeof *waits; i++)
-        check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, waits[i]));
+    /* Flushing fails unless there is a client already, and that one keeps what it has. */
+    if (cuptiActivityFlushAll(0) == CUPTI_SUCCESS ||
+        cuptiSubscribe(&subscriber, on_call, NULL) ==
+            CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
+        snprintf(file->problem, sizeof file->problem, "%s", shared_cupti);
+        return 1;
+    }
+    FOR_CALLS (at, launches)
+        check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, *at));
+    FOR_CALLS (at, captures)
+        check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, *at));
+    FOR_CALLS (at, waits)
+        check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, *at));
     check(cuptiActivityRegisterCallbacks(lend_buffer, take_buffer));
     check(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_DEVICE));
     check(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
     if (atexit(flush_at_exit) != 0)
         snprintf(file->problem, sizeof file->problem, "the last kernels' records may be missing");
-    start_flushing();
+    start_thread(flush_regularly);
     return 1;
 }
