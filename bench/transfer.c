@@ -76,10 +76,6 @@ static struct error check(struct trial *trial) {
     return check_gathered(records_in(trial, TARGET, arriving(trial)), ORDER_SEQUENTIAL);
 }
 
-static struct error release(struct trial *trial) {
-    return destroy_host_records(trial->state);
-}
-
 const struct experiment transfer_experiment = {
     .name = "transfer",
     .question = "What does layout cost between host and device?",
@@ -90,5 +86,4 @@ const struct experiment transfer_experiment = {
     .plan = plan,
     .prepare = prepare,
     .check = check,
-    .release = release,
 };

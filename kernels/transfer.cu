@@ -1,6 +1,7 @@
 #include "kernels/transfer.h"
 
 #include <cstdlib>
+#include <utility>
 
 #include "coalesce/for_each.cuh"
 #include "kernels/status.cuh"
@@ -25,24 +26,29 @@ struct FieldOnHost {
 } // namespace
 
 C_API create_host_records(upload_job *job, const void *original) {
+    // Pinning takes longer than all of a case's samples, so its variants use one block in turn.
+    static struct {
+        unsigned *memory;
+        size_t bytes;
+        bool pinned;
+    } kept;
     const size_t bytes = (words_of(*job) + job->n) * WORD_BYTES;
-    if (job->pinned)
-        TRY(cudaMallocHost(&job->host, bytes));
-    else
-        job->host = static_cast<unsigned *>(malloc(bytes));
+    if (!kept.memory || kept.bytes != bytes || kept.pinned != job->pinned) {
+        const auto old = std::exchange(kept, {nullptr, bytes, job->pinned});
+        if (old.pinned)
+            TRY(cudaFreeHost(old.memory));
+        else
+            free(old.memory);
+        if (job->pinned)
+            TRY(cudaMallocHost(&kept.memory, bytes));
+        else
+            kept.memory = static_cast<unsigned *>(malloc(bytes));
+    }
+    job->host = kept.memory;
     if (!job->host)
         return {"the host is out of memory"};
     return problem(
         cudaMemcpy(job->host, original, words_of(*job) * WORD_BYTES, cudaMemcpyDeviceToHost));
-}
-
-C_API destroy_host_records(upload_job *job) {
-    unsigned *const host = job->host;
-    job->host = nullptr;
-    if (job->pinned)
-        return problem(cudaFreeHost(host));
-    free(host);
-    return {};
 }
 
 C_API upload_at_once(const upload_job *job) {

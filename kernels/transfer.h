@@ -13,9 +13,9 @@ struct upload_job {
     unsigned *device;
 };
 
-/* Allocates `host`, and gives it the records that are on the device at `original`. */
+/* Sets `host` until the next call, and gives it the records that are on the device at `original`.
+ */
 C_API create_host_records(struct upload_job *job, const void *original);
-C_API destroy_host_records(struct upload_job *job);
 
 /* All the structs, or all the touched columns. */
 C_API upload_at_once(const struct upload_job *job);

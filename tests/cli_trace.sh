@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # coalesce-trace, --trace and --try with no GPU. A script plays the program, and leaves what
-# the injected libraries left of tests/known_accesses.cu on an H100. To record that again:
+# the injected libraries left of tests/known_accesses.cu on an H200. To record that again:
 #
 #   mkdir recording
-#   coalesce-trace -- sh -c 'known_accesses; cp "$COALESCE_TRACE_FOLDER"/[at]* recording'
+#   coalesce-trace --filter . -- sh -c 'known_accesses; cp "$COALESCE_TRACE_FOLDER"/[at]* recording'
+#   dd if=/dev/zero of="$(echo recording/times-*)" bs=64K count=1 conv=notrunc   # its paths
 #   tar cJf tests/data/recording.tar.xz recording
 #
 # shellcheck disable=SC2016 # the mock's shell expands these
@@ -16,7 +17,6 @@ molecule=("$PWD/molecule.h" --struct molecule)
 test_each_size_byte_and_order_is_right() {
     exits 0 'is worth work' coalesce-trace -o trace.csv -- replay
     has_the_known_accesses trace.csv
-    grep -q 'not traced, as it is launched from a graph' said
     grep -q '32 sectors per request, where 4 would hold' <(tr -s '\n ' ' ' <said)
     [ "$(LC_ALL=C.UTF-8 wc -L <said)" -le 100 ]
     for name in $(head -n 1 trace.csv | tr , ' '); do grep -qF "\`$name\`" "$root/docs/trace.md"; done
@@ -30,11 +30,37 @@ test_members_are_named_from_a_header() {
     grep -q ',atomics,molecule,,,hits,' trace.csv
 }
 
+# trace_as FILE: the recording, as if that file were the program.
+trace_as() {
+    coalesce-trace -o trace.csv --force -- sh -c 'replay; for file in "$COALESCE_TRACE_FOLDER"/times-*; do
+        printf "%s\0" "$0" | dd of="$file" conv=notrunc status=none; done' "$1" 2>said
+}
+
 test_members_are_named_from_debug_information() {
-    coalesce-trace -o trace.csv -- sh -c 'replay; for file in "$COALESCE_TRACE_FOLDER"/times-*; do
-        printf "%s\0" "$0" | dd of="$file" conv=notrunc; done' "$bin/tests/known_accesses"
-    grep -q ',three_lanes_a_struct,molecule,,velocity,,' trace.csv
-    grep -q ',vector_loads,vectors,second,third,,' trace.csv
+    trace_as "$bin/tests/known_accesses"
+    has_the_known_names trace.csv
+    grep -qE '^Arrays [0-9]+, [0-9]+ and [0-9]+, .*\(molecule\), are worth work' said
+    [ "$(grep -c '^Array.*(molecule)' said)" = 1 ]
+}
+
+test_debug_information_may_be_split_in_type_units_or_in_a_shared_object() {
+    local flags compiler
+    for compiler in $(breadth "$host_cxx" "$host_cxx clang++"); do
+        for flags in -gsplit-dwarf $(breadth '' '-fdebug-types-section -gdwarf-4,-fdebug-types-section,-gsplit-dwarf'); do
+            "$NVCC" -ccbin "$compiler" -std=c++17 -w -g -I"$root" -I"$root/include" -Xcompiler "-fPIC,$flags" \
+                -c "$root/tests/known_accesses.cu" -o known.o
+            "$host_cxx" -shared known.o -o known.so
+            trace_as "$PWD/known.so"
+            has_the_known_names trace.csv
+        done
+    done
+}
+
+test_no_estimate_leaves_a_kernel_less_time_than_its_useful_bytes_need() {
+    coalesce-trace -o trace.csv -- replay
+    paste <(column total_ms trace.csv) <(column most_saved_ms trace.csv) <(column launches trace.csv) <(column kernel trace.csv) |
+        awk '$4 == "read_zeros" { left_us = 1000 * ($1 - $2) / $3 } END { exit !(left_us > 2^26 / 4.9e6) }'
+    grep -q '^contended, .* waits for atomics on a few addresses' <(coalesce-trace -- replay 2>&1)
 }
 
 test_coalesced_kernels_have_nothing_to_gain() {
@@ -102,6 +128,17 @@ test_the_advisor_takes_its_kernels_from_a_trace() {
     sed 's/24\.\.27/24-27/' trace.csv >edited.csv
     exits 2 'ranges of bytes' coalesce-advise "${molecule[@]}" --trace edited.csv
     exits 2 coalesce-trace coalesce-advise "${molecule[@]}" --trace "$root/tests/data/format-1.csv"
+}
+
+test_the_advisor_takes_every_row_of_a_long_trace() {
+    skip_with_driver
+    coalesce-trace -o trace.csv -- replay
+    only ,structs_in_order, trace.csv | awk -F, -v OFS=, 'NR == 1 { print; next }
+        { for ($2 = 1; $2 <= 40; $2++) { $4 = 0.5; $14 = $2 < 40 ? "0..3" : "0..47"; print } }' >long.csv
+    coalesce-advise "${molecule[@]}" --trace long.csv >all
+    sed -i '$ s/0\.\.47/0..3/' long.csv
+    coalesce-advise "${molecule[@]}" --trace long.csv >but_the_last
+    [ "$(grep '^soa' all)" != "$(grep '^soa' but_the_last)" ]
 }
 
 # try COMMAND: in it, `is LAYOUT` tells what the header has, and each replay adds the same time.

@@ -148,7 +148,7 @@ test_a_trace_survives_an_abort_after_an_event() {
 test_a_trace_has_the_sectors_of_the_model() {
     for variant in aos-plain soa-plain aosoa-plain aos-padded-plain; do
         for experiment in width stride; do
-            timeout 60 coalesce-trace -o trace.csv --force --filter records_plain -- coalesce-bench $experiment \
+            timeout 60 coalesce-trace -o trace.csv --force --filter _plain -- coalesce-bench $experiment \
                 --width 28 --n 2^20 --filter "/$variant\$" --check -o model.csv --force
             for kind in load store; do
                 column ${kind}_sectors trace.csv | awk -v model="$(column model_${kind}_sectors model.csv)" \
@@ -158,5 +158,7 @@ test_a_trace_has_the_sectors_of_the_model() {
     done
 }
 
-run_tests "$*" || exit
+run_tests "$*"
+status=$?
+[ $status = 0 ] || exit $status
 [ $# -gt 0 ] || "$bin/tests/policy" starved # alone, as it takes all the memory

@@ -95,7 +95,7 @@ build_released_pointer() {
     compile_cuda -std=c++17 -I. -I"$root/include" -include coalesce/coalesce.cuh "$@" "$root/tests/data/released/pointer-1.1.cu" -o pointer
 }
 
-# Makes `replay`, a program that leaves what the tracer's libraries left of known_accesses.cu on an H100,
+# Makes `replay`, a program that leaves what the tracer's libraries left of known_accesses.cu on an H200,
 # and molecule.h with one of its structs.
 replay_the_recording() {
     tar xf "$root/tests/data/recording.tar.xz"
@@ -157,6 +157,10 @@ run_test() {
 # Runs every function whose name starts with test_, or those named; AT_ONCE of them at a time.
 run_tests() {
     local passed=0 failed=0 skipped=0 name status names=${1:-$(compgen -A function test_)}
+    # As part of a condition or of an || list, bash would ignore set -e in every test.
+    (set -e; false; true)
+    # shellcheck disable=SC2181
+    [ $? != 0 ] || { echo "run_tests must be a command of its own" && return 2; }
     for name in $names; do
         [[ $name == test_* && $(type -t "$name") == function ]] || { echo "there is no test $name" && return 2; }
     done

@@ -198,6 +198,19 @@ TEST(a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_e
     assert_float_equal(scores.all[1].total_ms.value, 100 - 5 - 4, 1e-3);
 }
 
+/* Its loads and its stores are of two arrays, and together took 6 ms. */
+TEST(a_traced_kernel_gets_no_faster_than_its_best_model_kernels) {
+    start_timing("loads:read=m0", "stores:write=m1");
+    workload.program_ms = 6;
+    for (size_t k = 0; k < 2; k++)
+        workload.kernels[k].rank = 1, workload.kernels[k].measured_ms = 3;
+    add_score("aos", false, 1, 9);
+    add_score("soa", false, 1, 1);
+    add_up(&study, &scores);
+    assert_float_equal(scores.all[0].total_ms.value, 6, 1e-3);
+    assert_float_equal(scores.all[1].total_ms.value, 2, 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_candidate_overlaps_or_misaligns_a_scalar),
@@ -210,6 +223,7 @@ int main(void) {
         cmocka_unit_test(a_column_that_now_fits_the_cache_is_the_reason),
         cmocka_unit_test(
             a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_explains),
+        cmocka_unit_test(a_traced_kernel_gets_no_faster_than_its_best_model_kernels),
     };
     return cmocka_run_group_tests_name("advise", tests, NULL, NULL);
 }

@@ -32,6 +32,8 @@ static int write_original(void **state) {
         row.label = label;
         row.position = i + 1;
         row.target = "sm_90";
+        row.timing = TIMING_DEVICE;
+        row.order = "sequential";
         write_row(&writer, &result_schema, &row);
     }
     close_csv(&writer);
@@ -121,8 +123,8 @@ TEST(semicolons_decimal_commas_and_tabs_change_nothing) {
 
 TEST(columns_may_move_multiply_and_change_case) {
     assert_unchanged_by(text_of(",%s", replaced(original, "\n1,", "\n0,1,")));
-    assert_unchanged_by(replaced(replaced(original, "target\n", "target,remark\n"), "sm_90\n",
-                                 "sm_90,\"two\nlines\"\n"));
+    assert_unchanged_by(replaced(replaced(original, ",target,", ",target,remark,"), ",sm_90,",
+                                 ",sm_90,\"two\nlines\","));
     assert_unchanged_by(
         replaced(replaced(original, "format,run_id", "run_id,format"), "\n1,r1,", "\nr1,1,"));
     char *const capitals = text_of("%s", original);

@@ -26,6 +26,12 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     const share own = block_share(n, shape::steps * BLOCK_THREADS);
     const Blob *records = in + own.first;
     if constexpr (shape::is_staged) {
+        constexpr unsigned tile_records = shape::steps * BLOCK_THREADS;
+        const size_t ahead = own.first + FILTER_AHEAD_BYTES / sizeof(T);
+        if (threadIdx.x == BLOCK_THREADS - 1 && ahead + tile_records <= n)
+            prefetch_span(reinterpret_cast<const unsigned char *>(address_of(in + ahead) /
+                                                                  VECTOR_BYTES * VECTOR_BYTES),
+                          tile_records * sizeof(T));
         const tile<const Blob> staged(block_memory, records, own.count);
         staged.load_first();
         records = &staged[0];

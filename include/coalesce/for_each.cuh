@@ -56,10 +56,11 @@ cudaError_t for_each_index(size_t n, F f, cudaStream_t stream, geometry shape = 
     return launch(index_kernel<1, F>, shape, n, stream, n, f);
 }
 
-// Blocks of narrow records would end faster than an SM can start them, so a thread takes two.
+// A thread takes two records if they are narrow, or blocks would end faster than an SM can start
+// them, and if they are so wide that an SM may have registers for only one block.
 template <unsigned Bytes, class F>
 cudaError_t directly(size_t n, F f, cudaStream_t stream) {
-    constexpr unsigned steps = Bytes <= 8 ? 2 : 1;
+    constexpr unsigned steps = Bytes <= 8 || Bytes > 512 ? 2 : 1;
     return launch(index_kernel<steps, F>, {BLOCK_THREADS, BLOCK_THREADS * steps, 0, 0}, n, stream,
                   n, f);
 }

@@ -100,6 +100,40 @@ cudaError_t merge_sort(void *temp, size_t &bytes, const T *in, T *out, size_t n,
     return gather_computed(in, index_in{ranked}, out, n, stream);
 }
 
+template <class Key, class T, class KeyOf>
+struct by_rank {
+    KeyOf key;
+
+    template <class Blob>
+    __device__ bool operator()(const Blob &a, const Blob &b) const {
+        const auto rank = [&](const Blob &record) {
+            return ranked_key<Key, apply_to<T, KeyOf>>{{reinterpret_cast<const T *>(&record), key}}(
+                0);
+        };
+        return rank(a) < rank(b);
+    }
+};
+
+// A record that is hardly wider than a key and an index goes through the merge itself, which is
+// stable.
+template <class Key, class T, class KeyOf>
+cudaError_t merge_records(void *temp, size_t &bytes, const T *in, T *out, size_t n, KeyOf key,
+                          cudaStream_t stream) {
+    using plain = blob<sizeof(T), widest_access(alignof(T))>;
+    size_t merge_bytes = 0;
+    const auto merge = [&](void *memory) {
+        return cub::DeviceMergeSort::SortKeysCopy(
+            memory, merge_bytes, reinterpret_cast<const plain *>(in),
+            reinterpret_cast<plain *>(out), static_cast<int>(n), by_rank<Key, T, KeyOf>{key},
+            stream);
+    };
+    COALESCE_TRY(merge(nullptr));
+    carver storage(temp);
+    void *const memory = storage.take<unsigned char>(merge_bytes);
+    COALESCE_TRY(storage.settle(bytes, n, range_of(in, n), range_of(out, n)));
+    return temp ? merge(memory) : cudaSuccess;
+}
+
 // Finds the stable order of n keys, in storage that it has taken.
 template <class Key>
 class index_sorter {
@@ -150,11 +184,16 @@ template <class T, class KeyOf, std::enable_if_t<std::is_class_v<KeyOf>, int> = 
 cudaError_t sort(void *temp, size_t &bytes, const T *in, T *out, size_t n, KeyOf key,
                  cudaStream_t stream = nullptr) {
     using namespace detail;
-    if constexpr (sizeof(key_type<KeyOf, T>) <= sizeof(unsigned))
+    using Key = key_type<KeyOf, T>;
+    if constexpr (sizeof(Key) <= sizeof(unsigned) && sizeof(T) < VECTOR_BYTES) {
+        if (n > 0 && n <= MOST_MERGED_NARROW)
+            return merge_records<Key>(temp, bytes, in, out, n, key, stream);
+    } else if constexpr (sizeof(Key) <= sizeof(unsigned)) {
         if (n > 0 && n <= MOST_MERGED_RECORDS)
-            return merge_sort<key_type<KeyOf, T>>(temp, bytes, in, out, n, key, stream);
+            return merge_sort<Key>(temp, bytes, in, out, n, key, stream);
+    }
     carver storage(temp);
-    index_sorter<key_type<KeyOf, T>> sorter;
+    index_sorter<Key> sorter;
     COALESCE_TRY(sorter.plan(storage, n));
     COALESCE_TRY(storage.settle(bytes, n, range_of(in, n), range_of(out, n)));
     if (!temp || n == 0)

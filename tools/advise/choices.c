@@ -153,8 +153,9 @@ static void print_reservations(FILE *out, const struct study *study, struct scor
     fprintf(
         out, "With the kernels' other work, the trace estimates a gain of %s.%s\n",
         gain_phrase(workload->least_saved_ms, workload->most_saved_ms, workload->program_ms).text,
-        workload->least_saved_ms > 0.03 * workload->program_ms ? ""
-                                                               : " It may be none: use --try.");
+        is_sure_gain(workload->least_saved_ms, workload->program_ms)
+            ? ""
+            : " It may be none: use --try.");
 }
 
 enum effort { DECLARATION, LIBRARY_CALL, LAYOUT, EFFORTS };
@@ -166,7 +167,11 @@ static void print_choice(FILE *out, const struct study *study, struct scores ran
     const struct score *const current = score_of(ranked, study->current, false);
     fprintf(out, "%d. %c%s: ", effort + 1, 'A' + *efforts[effort] - 'a', efforts[effort] + 1);
     if (!score) {
-        fputs("no gain.\n", out);
+        bool has_call = false;
+        for (size_t k = 0; k < study->workload->count; k++)
+            has_call = has_call || *study->workload->kernels[k].call;
+        fputs(effort == LIBRARY_CALL && !has_call ? "no call fits these kernels.\n" : "no gain.\n",
+              out);
         return;
     }
     fprintf(out, "%s%s.\n", verdict_phrase(speedup_of(score->total_ms, current->total_ms)).text,

@@ -62,6 +62,27 @@ const struct score *score_of(struct scores scores, size_t candidate, bool tuned)
     return NULL;
 }
 
+/* How much of what the model kernels save can count for the traced kernel that k is part of. It
+ * gets no faster than the best of them, unless it already is, as it runs from the cache. */
+static double believable_share(const struct study *study, struct scores scores, size_t k) {
+    const double least_to_gain = 0.2;
+    const struct kernel *const kernels = study->workload->kernels;
+    const struct score *const current = score_of(scores, study->current, false);
+    double measured_ms = 0, now_ms = 0, best_ms = 0;
+    for (size_t part = 0; part < study->workload->count; part++) {
+        if (part != k && (kernels[k].rank == 0 || kernels[part].rank != kernels[k].rank))
+            continue;
+        double fastest_ms = INFINITY;
+        for (size_t i = 0; i < scores.count; i++)
+            fastest_ms = fmin(fastest_ms, scores.all[i].kernel_ms[part]);
+        measured_ms += kernels[part].measured_ms;
+        now_ms += kernels[part].weight * current->kernel_ms[part];
+        best_ms += kernels[part].weight * fastest_ms;
+    }
+    const double room_ms = fmax(measured_ms - best_ms, least_to_gain * measured_ms);
+    return fmin(fmin(1, measured_ms / now_ms), room_ms / (now_ms - best_ms));
+}
+
 void add_up(const struct study *study, struct scores *scores) {
     const struct workload *const workload = study->workload;
     const struct score *const current = score_of(*scores, study->current, false);
@@ -69,8 +90,7 @@ void add_up(const struct study *study, struct scores *scores) {
     for (size_t k = 0; k < workload->count; k++) {
         scores->weights[k] = workload->kernels[k].weight;
         if (workload->program_ms > 0) {
-            scores->weights[k] =
-                fmin(scores->weights[k], workload->kernels[k].measured_ms / current->kernel_ms[k]);
+            scores->weights[k] *= believable_share(study, *scores, k);
             unexplained_ms -= scores->weights[k] * current->kernel_ms[k];
         }
     }

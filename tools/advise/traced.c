@@ -160,6 +160,7 @@ static void add_row(struct workload *workload, const struct reading *reading,
         .usage = {.load_width = width_of(row->load_width, reading->record),
                   .store_width = width_of(row->store_width, reading->record)},
         .window = row->reach,
+        .rank = row->rank,
         .measured_ms = row->total_ms * ((double)row->visits + 1) / visits_of_kernel,
         .call = same(row->call, CALL_FOR_EACH) || same(row->call, CALL_TRANSFORM) ? row->call : ""};
     while (!same(order_names[kernel.order], row->order))

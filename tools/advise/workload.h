@@ -16,6 +16,7 @@ struct kernel {
     enum order order;
     size_t window; /* of ORDER_LOCAL, in records */
     double weight;
+    size_t rank;        /* in a trace, where each array of a kernel is a kernel here; or 0 */
     double measured_ms; /* of all its launches in a trace, or 0 */
     const char *call;   /* of the library, that can take its place; or "" */
 };

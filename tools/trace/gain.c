@@ -40,9 +40,11 @@ static double cost_now(const struct array_use *use, double dram_cost) {
     const double least_per_request = 96; /* `access`: threads of one or two bytes leave DRAM idle */
     const double dram = moved_bytes(use, ACCESS_READ, DRAM_READ_BYTES) +
                         moved_bytes(use, ACCESS_WRITE, DRAM_WRITE_BYTES);
-    return fmax(traffic_cost(dram_cost * dram, use->load_sectors, use->store_sectors),
-                use->fault == FAULT_NARROW ? least_per_request * fmin(use->requests, dram / LANES)
-                                           : 0);
+    /* In order, the loads of a struct's further members hit L1. */
+    const bool hits = use->shape == SHAPE_STRUCTS && use->order == ORDER_SEQUENTIAL;
+    return fmax(
+        traffic_cost(dram_cost * dram, use->load_sectors / (hits ? 3 : 1), use->store_sectors),
+        use->fault == FAULT_NARROW ? least_per_request * fmin(use->requests, dram / LANES) : 0);
 }
 
 /* Columns that are read at random could share their trips, if they were one array of structs. */
@@ -85,7 +87,7 @@ static double cost_at_best(struct array_uses uses, const struct array_use *use, 
 }
 
 void find_contention(struct array_uses uses, double ms) {
-    const double turn_ms = 0.5e-6, much = 0.25; /* L2 serves the atomics on one line in turn */
+    const double turn_ms = 1e-6, much = 0.25; /* L2 serves the atomics on one line in turn */
     for (struct array_use *use = uses.all; use < uses.all + uses.count; use++)
         if (use->atomics * turn_ms / ceil((double)(use->end - use->start) / LINE_BYTES) > much * ms)
             use->fault = FAULT_CONTENDED;
@@ -93,28 +95,30 @@ void find_contention(struct array_uses uses, double ms) {
 
 /* At the low end, waste is saved at the full rate of DRAM, and only as far as the kernel waits for
  * its traffic: one that takes three times as long as that hides it behind other work. At the high
- * end, waste is as slow as scattered traffic can be. */
+ * end, waste is as slow as scattered traffic can be. The traffic that is left still takes its time:
+ * at the low end at a rate that kernels with other work reach, and at the high end at the peak. */
 struct saving estimate_saving(struct array_uses uses, size_t which, double ms,
                               const struct device_times *device) {
-    const double full_rate = 0.9, slowest_rate = 0.4; /* of DRAM's peak */
+    const double full_rate = 0.9, modest_rate = 0.6, slowest_rate = 0.4; /* of DRAM's peak */
     const double cached_cost = 0.5, hidden_below = 0.3, waits_above = 0.7;
-    double extent = 0, now = 0;
+    double extent = 0;
     bool is_contended = false;
     for (const struct array_use *use = uses.all; use < uses.all + uses.count; use++)
         extent += (double)(use->end - use->start), is_contended |= use->fault == FAULT_CONTENDED;
     const double dram_cost = extent < (double)device->cache_bytes / 2 ? cached_cost : 1;
-    double own = 0;
+    double now = 0, waste = 0, own = 0;
     for (size_t u = 0; u < uses.count; u++) {
         const double cost = cost_now(&uses.all[u], dram_cost),
                      wasted = fmax(0, cost - cost_at_best(uses, &uses.all[u], dram_cost));
-        now += cost, own = u == which ? wasted : own;
+        now += cost, waste += wasted, own = u == which ? wasted : own;
     }
-    if (!(own > 0))
-        return (struct saving){0, 0};
-    const double possible = (double)device->bytes_a_second / 1e3 * ms, /* 0 if unknown */
-        busy = possible > 0 ? now / (full_rate * possible) : 0,
+    const double possible = (double)device->bytes_a_second / 1e3 * ms;
+    if (!(own > 0 && possible > 0))
+        return (struct saving){0, own > 0 ? own / now : 0};
+    const double busy = now / (full_rate * possible), left = (now - waste) / possible,
                  waits = fmin(1, fmax(0, (busy - hidden_below) / (waits_above - hidden_below)));
-    const double share = own / now;
-    return (struct saving){is_contended ? 0 : share * fmin(1, busy) * waits,
-                           share * fmin(1, possible > 0 ? busy * full_rate / slowest_rate : 1)};
+    const double least = fmin(waste / now * fmin(1, busy) * waits, 1 - left / modest_rate),
+                 most = fmin(waste / now * fmin(1, busy * full_rate / slowest_rate), 1 - left);
+    return (struct saving){is_contended ? 0 : own / waste * fmax(0, least),
+                           own / waste * fmax(0, most)};
 }

@@ -76,6 +76,11 @@ extern const char *const shape_names[], *const order_names[], *const fault_names
 /* "1.2× to 1.9×", for a program that takes `total_ms`. */
 struct phrase gain_phrase(double least_saved_ms, double most_saved_ms, double total_ms);
 
+/* Whether that range starts above 1.0×. */
+static inline bool is_sure_gain(double least_saved_ms, double total_ms) {
+    return total_ms >= 1.1 * (total_ms - least_saved_ms);
+}
+
 /* The name of a row's struct, from debug information or else the kernel's symbol; or "". */
 static inline const char *struct_of(const struct trace_row *row) {
     return *row->type ? row->type : row->parameter_type;

@@ -134,9 +134,9 @@ static void print_decision(FILE *out, const struct decision *decision) {
     extend(
         &text, ", %s%s, %s worth work. %s would make the program's kernels an estimated %s faster.",
         count > 1 ? "the first " : "", array_words(lead).text,
-        decision->least_ms < worth_work * lead->program_ms ? "may be"
-        : count > 1                                        ? "are"
-                                                           : "is",
+        !is_sure_gain(decision->least_ms, lead->program_ms) ? "may be"
+        : count > 1                                         ? "are"
+                                                            : "is",
         is_structs(lead) ? (count > 1 ? "One other layout for all" : "Another layout") : "The fix",
         gain_phrase(decision->least_ms, decision->most_ms, lead->program_ms).text);
     for (size_t fault = 0; fault < COUNT_OF(fixes) && !is_structs(lead); fault++)

@@ -109,10 +109,19 @@ __global__ void __launch_bounds__(BLOCK_THREADS) tabulate_kernel(T *out, size_t 
 // `Steps` indices per thread, straight in global memory: a warp touches up to 32 sectors at a time.
 template <unsigned Steps, class F>
 __global__ void index_kernel(size_t n, F f) {
+    const unsigned records = Steps > 1 ? Steps * BLOCK_THREADS : blockDim.x;
+    const size_t start = blockIdx.x * size_t{records}, first = start + threadIdx.x;
+    if constexpr (Steps > 1)
+        if (n - start >= records) { // with no guards, the steps' loads overlap
 #pragma unroll
+            for (unsigned step = 0; step < Steps; step++)
+                f(first + step * BLOCK_THREADS);
+            return;
+        }
+#pragma unroll 1
     for (unsigned step = 0; step < Steps; step++)
-        if (const size_t i = (blockIdx.x * size_t{Steps} + step) * blockDim.x + threadIdx.x; i < n)
-            f(i);
+        if (first + step * BLOCK_THREADS < n)
+            f(first + step * BLOCK_THREADS);
 }
 
 COALESCE_END

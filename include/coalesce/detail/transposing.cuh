@@ -205,6 +205,7 @@ struct segments : words_of<Element> {
             for_slot(slot, in_tile, [&](unsigned k, const auto &at) {
                 values[k] = *reinterpret_cast<const word *>(at.at);
             });
+            __syncwarp(__activemask()); // or the compiler waits for each load before the next
             for_slot(slot, in_tile, [&](unsigned k, const auto &at) { keep(at, values[k]); });
         }
     }
@@ -218,7 +219,7 @@ struct segments : words_of<Element> {
 };
 
 template <bool FromNarrow, bool Aligned, class Element>
-__global__ void __launch_bounds__(BLOCK_THREADS, Aligned ? 8 : 4)
+__global__ void __launch_bounds__(BLOCK_THREADS, Aligned ? TRANSPOSE_BLOCKS : 4)
     transpose_kernel(const transposition<Element> job) {
     using word = typename words_of<Element>::word;
     using side = segments<Element, Aligned>;

@@ -133,28 +133,25 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
 
 // A warp reads contiguous bytes, and writes 32 places in one window.
 template <unsigned Depth, class Value, class Index, class Source>
-__global__ void place_kernel(grouped<Value> in, Source source, const Index *map, size_t n,
-                             Value *out, size_t out_count) {
-    const size_t first = blockIdx.x * size_t{BLOCK_THREADS * Depth};
-    if (!__ldg(in.goes_direct()))
-        move_items<Depth>(
-            n,
-            [&](unsigned item) {
-                return transfer{first + item, __ldcs(in.targets + first + item)};
-            },
-            [&](size_t from) { return in.values[from]; },
-            [&](size_t to, Value value) { out[to] = value; });
-    else if (out_count > 0)
-        move_items<Depth>(
-            n,
-            [&](unsigned item) {
-                return transfer{first + item, static_cast<size_t>(__ldg(map + first + item))};
-            },
-            source,
-            [&](size_t to, Value value) {
-                if (to < out_count)
-                    out[to] = value;
-            });
+__global__ void __launch_bounds__(PLACING_THREADS)
+    place_kernel(grouped<Value> in, Source source, const Index *map, size_t n, Value *out,
+                 size_t out_count) {
+    const size_t first = blockIdx.x * size_t{PLACING_THREADS * Depth} + threadIdx.x;
+    const bool goes_direct = __ldg(in.goes_direct());
+    if (goes_direct && out_count == 0)
+        return;
+    size_t targets[Depth];
+    Value values[Depth];
+#pragma unroll
+    for (unsigned k = 0; k < Depth; k++) {
+        const size_t i = min(first + k * PLACING_THREADS, n - 1);
+        targets[k] = goes_direct ? static_cast<size_t>(__ldg(map + i)) : __ldcs(in.targets + i);
+        values[k] = goes_direct ? source(i) : in.values[i];
+    }
+#pragma unroll
+    for (unsigned k = 0; k < Depth; k++)
+        if (first + k * PLACING_THREADS < n && (!goes_direct || targets[k] < out_count))
+            out[targets[k]] = values[k];
 }
 
 // out[map[i]] = source(i) for n below 2^32. If it goes direct, it leaves out targets from
@@ -169,8 +166,8 @@ cudaError_t scatter_by_windows(const grouped<Value> &storage, Source source, con
                         {BLOCK_THREADS, grouped_per_block, 0, 0}, n, stream, source, map, n,
                         storage));
     return launch(place_kernel<depth, Value, Index, Source>,
-                  {BLOCK_THREADS, BLOCK_THREADS * depth, 0, 0}, n, stream, storage, source, map, n,
-                  out, out_count);
+                  {PLACING_THREADS, PLACING_THREADS * depth, 0, 0}, n, stream, storage, source, map,
+                  n, out, out_count);
 }
 
 COALESCE_END

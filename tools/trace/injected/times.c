@@ -213,10 +213,9 @@ __attribute__((visibility("default"))) int InitializeInjection(void) {
         return 1;
     owner = getpid();
     CUpti_SubscriberHandle subscriber = NULL;
-    /* Flushing fails unless there is a client already, and that one keeps what it has. */
-    if (cuptiActivityFlushAll(0) == CUPTI_SUCCESS ||
-        cuptiSubscribe(&subscriber, on_call, NULL) ==
-            CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
+    /* An earlier client keeps what it has. */
+    if (cuptiSubscribe(&subscriber, on_call, NULL) ==
+        CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
         snprintf(file->problem, sizeof file->problem, "%s", shared_cupti);
         return 1;
     }

@@ -1,0 +1,85 @@
+/* What the tracer concludes from its rows. */
+#include "tests/support.h"
+
+#include "tools/trace/verdict.h"
+
+static struct trace_row rows[4];
+static struct trace trace = {rows, 0};
+
+/* One array of a kernel that takes 40 of the program's 100 ms. */
+static struct trace_row *add_row(enum array_shape shape, enum fault fault, double least_ms) {
+    struct trace_row *const row = &rows[trace.count++];
+    *row = *(const struct trace_row *)trace_schema.unknown_row;
+    row->rank = row->array = trace.count;
+    row->kernel = "step";
+    row->total_ms = 40, row->program_ms = 100;
+    row->shape = shape_names[shape], row->fault = fault_names[fault];
+    row->records = 1 << 20, row->record_bytes = 48;
+    row->least_saved_ms = least_ms, row->most_saved_ms = 30;
+    return row;
+}
+
+static void print(const void *unused) {
+    (void)unused;
+    print_verdict(stdout, &trace, (struct next_step){0});
+}
+
+/* On one line. It leaves no rows. */
+static struct outcome verdict(void) {
+    struct outcome outcome = in_child(print, NULL);
+    char *to = outcome.text;
+    for (const char *from = to; *from; from++)
+        if (!strchr("\n ", *from) || !strchr("\n ", from[1]))
+            *to++ = (char)(*from == '\n' ? ' ' : *from);
+    *to = '\0';
+    trace.count = 0;
+    return outcome;
+}
+
+TEST(arrays_of_one_struct_are_one_decision_and_of_two_structs_two) {
+    add_row(SHAPE_STRUCTS, NO_FAULT, 20)->type = "atom";
+    add_row(SHAPE_STRUCTS, NO_FAULT, 20)->type = "atom";
+    assert_has(verdict().text,
+               "for all would make the program's kernels an estimated 1.6× to 2.5×");
+    add_row(SHAPE_STRUCTS, NO_FAULT, 20)->type = "atom";
+    add_row(SHAPE_STRUCTS, NO_FAULT, 20)->type = "site";
+    const struct outcome apart = verdict();
+    assert_has(apart.text, "(atom), is worth work");
+    assert_has(apart.text, "(site), is worth work");
+}
+
+TEST(a_range_that_starts_at_nothing_promises_nothing) {
+    add_row(SHAPE_STRUCTS, NO_FAULT, 8);
+    const struct outcome unsure = verdict();
+    assert_has(unsure.text, "may be worth work");
+    assert_has(unsure.text, "1.0× to 1.5×");
+}
+
+TEST(a_fault_of_a_plain_array_gets_its_own_fix_and_no_advice_on_structs) {
+    const struct {
+        enum array_shape shape;
+        enum fault fault;
+        const char *fix, *experiment;
+    } cases[] = {{SHAPE_ROWS, FAULT_DOWN_COLUMNS, "coalesce::transpose", "bench matrix"},
+                 {SHAPE_STRUCTS, FAULT_CHUNKS, "interleave", "bench chunk"},
+                 {SHAPE_COLUMN, FAULT_MISALIGNED, "cudaMallocPitch", "bench access"},
+                 {SHAPE_COLUMN, FAULT_NARROW, "4 to 16 bytes", "bench access pixels"},
+                 {SHAPE_COLUMN, FAULT_CONTENDED, "atomics on a few addresses", "No layout"}};
+    for (size_t c = 0; c < COUNT_OF(cases); c++) {
+        add_row(cases[c].shape, cases[c].fault, 20)->most_saved_ms =
+            cases[c].fault == FAULT_CONTENDED ? 0 : 30;
+        const struct outcome said = verdict();
+        assert_has(said.text, cases[c].fix);
+        assert_has(said.text, cases[c].experiment);
+        assert_null(strstr(said.text, "coalesce-advise"));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(arrays_of_one_struct_are_one_decision_and_of_two_structs_two),
+        cmocka_unit_test(a_range_that_starts_at_nothing_promises_nothing),
+        cmocka_unit_test(a_fault_of_a_plain_array_gets_its_own_fix_and_no_advice_on_structs),
+    };
+    return cmocka_run_group_tests_name("verdict", tests, NULL, NULL);
+}
