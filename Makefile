@@ -1,5 +1,5 @@
 # `make help` lists the targets and variables.
-VERSION := 1.1.0
+VERSION := 1.2.0
 # An activated conda compiler exports BUILD as the name of its platform.
 ifneq ($(findstring -conda,$(filter %-linux-gnu,$(BUILD))),)
 BUILD := build

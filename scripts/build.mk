@@ -61,10 +61,10 @@ $(BUILD)/coalesce-report: $(call objects,tools/report/*.c) $(READER) $(BASE)
 
 $(BUILD)/coalesce-advise: $(call objects,tools/advise/*.c kernels/records/launch.cu tools/trace/names.c tools/trace/rows.c tools/trace/run.c tools/trace/times.c) \
         $(DWARF) $(READER) $(VERIFY) $(HARNESS) $(BASE)
-	$(call link,$(HOST_CXX),-ldw -ljansson -lcsv -lbenchmark $(CUDA_LIBS) $(NVRTC_LIBS) -fopenmp)
+	$(call link,$(HOST_CXX),-ldw -lelf -ljansson -lcsv -lbenchmark $(CUDA_LIBS) $(NVRTC_LIBS) -fopenmp)
 
 $(BUILD)/coalesce-trace: $(call objects,tools/trace/*.c) $(DWARF) $(BASE)
-	$(call link,$(HOST_CXX),-ldw -ljansson)
+	$(call link,$(HOST_CXX),-ldw -lelf -ljansson)
 
 # What coalesce-trace injects. Each finds NVIDIA's library where it was, or else beside itself.
 tool_file = $(call once,FILE_$(1),$(TOOLKIT) tool $(NVCC) $(1))

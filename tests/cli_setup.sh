@@ -89,7 +89,7 @@ test_a_conda_compiler_does_not_move_the_build() {
 test_progress_counts_only_what_is_out_of_date() {
     local build=(env -u MAKEFLAGS make --no-print-directory -C "$root" BUILD="$PWD/b" "$PWD/b/lib/base/files.c.o")
     "${build[@]}"
-    exits 0 '100% cc lib/lib/base/program.c.o' "$root/scripts/progress.sh" "${build[@]}" "$PWD/b/lib/base/program.c.o"
+    exits 0 '100% cc lib/base/program.c.o' "$root/scripts/progress.sh" "${build[@]}" "$PWD/b/lib/base/program.c.o"
 }
 
 test_setup_prints_the_command_when_it_cannot_fetch() {

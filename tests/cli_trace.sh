@@ -11,11 +11,12 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/lib.sh"
 
+nvcc=$NVCC
 replay_the_recording
 molecule=("$PWD/molecule.h" --struct molecule)
 
 test_each_size_byte_and_order_is_right() {
-    exits 0 'is worth work' coalesce-trace -o trace.csv -- replay
+    exits 0 'is worth work' coalesce-trace --header "${molecule[@]}" -o trace.csv -- replay
     has_the_known_accesses trace.csv
     grep -q '32 sectors per request, where 4 would hold' <(tr -s '\n ' ' ' <said)
     [ "$(LC_ALL=C.UTF-8 wc -L <said)" -le 100 ]
@@ -39,7 +40,7 @@ trace_as() {
 test_members_are_named_from_debug_information() {
     trace_as "$bin/tests/known_accesses"
     has_the_known_names trace.csv
-    grep -qE '^Arrays [0-9]+, [0-9]+ and [0-9]+, .*\(molecule\), are worth work' said
+    grep -qE '^Arrays [0-9]+, [0-9]+ and [0-9]+, .*\(molecule\), (are|may be) worth' said
     [ "$(grep -c '^Array.*(molecule)' said)" = 1 ]
 }
 
@@ -47,7 +48,7 @@ test_debug_information_may_be_split_in_type_units_or_in_a_shared_object() {
     local flags compiler
     for compiler in $(breadth "$host_cxx" "$host_cxx clang++"); do
         for flags in -gsplit-dwarf $(breadth '' '-fdebug-types-section -gdwarf-4,-fdebug-types-section,-gsplit-dwarf'); do
-            "$NVCC" -ccbin "$compiler" -std=c++17 -w -g -I"$root" -I"$root/include" -Xcompiler "-fPIC,$flags" \
+            "$nvcc" -ccbin "$compiler" -std=c++17 -w -g -I"$root" -I"$root/include" -Xcompiler "-fPIC,$flags" \
                 -c "$root/tests/known_accesses.cu" -o known.o
             "$host_cxx" -shared known.o -o known.so
             trace_as "$PWD/known.so"
@@ -94,7 +95,7 @@ test_child_processes_add_up() {
 
 test_a_failure_is_reported_and_what_was_gathered_is_kept() {
     exits 1 'exited with status 3' coalesce-trace -o failed.csv -- sh -c 'replay; exit 3'
-    exits 1 'killed by signal 11' coalesce-trace -o crashed.csv -- sh -c 'replay; ulimit -c 0; kill -SEGV $$'
+    exits 1 'killed by signal 11' coalesce-trace --header "${molecule[@]}" -o crashed.csv -- sh -c 'replay; ulimit -c 0; kill -SEGV $$'
     has_the_known_accesses crashed.csv
     exits 0 'Too little' coalesce-trace -- sh -c 'replay; find "$COALESCE_TRACE_FOLDER" -name "acc*" -exec truncate -s -1 {} +'
     exits 1 'no CUDA kernel' coalesce-trace -o none.csv -- true
@@ -121,7 +122,7 @@ test_bad_usage_names_the_cause_and_loses_nothing() {
 test_the_advisor_takes_its_kernels_from_a_trace() {
     skip_with_driver
     coalesce-trace -o trace.csv -- replay
-    exits 0 'n = 2^22' coalesce-advise "${molecule[@]}" --trace trace.csv
+    exits 0 'molecule: 48 bytes, 12 scalars, n = 4216150' coalesce-advise "${molecule[@]}" --trace trace.csv
     grep -q '^layout .*long_loop_then_a_store' said
     echo 'struct small { float a[5]; };' >small.h
     exits 2 'these sizes: 16, 48,' coalesce-advise small.h --struct small --trace trace.csv

@@ -11,7 +11,7 @@ struct type {
     const char *name;
     const char *paths[256]; /* what follows a member's name */
     size_t count;
-    bool is_number[256];
+    bool is_number[256], is_packed;
 };
 
 static struct type types[32];
@@ -41,7 +41,7 @@ static void add_member(struct type *whole, unsigned number, bool packed) {
 
 static void add_struct(const char *name, unsigned members) {
     struct type whole = {.name = name, .paths = {".first"}, .count = 1, .is_number = {true}};
-    const bool packed = roll(&dice, 3) == 0;
+    const bool packed = whole.is_packed = roll(&dice, 3) == 0;
     printf("%s%s {\n    char first;\n", packed ? "#pragma pack(push, 1)\n" : "", name);
     for (unsigned m = 0; m < members; m++)
         add_member(&whole, m, packed);
@@ -62,7 +62,9 @@ static struct phrase random_number(const struct type *subject) {
 
 static void print_statement(const struct type *subject) {
     const struct phrase a = random_number(subject), b = random_number(subject);
-    const struct phrase member = phrase("%.*s", (int)strcspn(a.text, "."), a.text);
+    /* A reference to a wider member of a packed struct is undefined on the raw pointer too. */
+    const struct phrase member =
+        subject->is_packed ? phrase("first") : phrase("%.*s", (int)strcspn(a.text, "."), a.text);
     switch (roll(&dice, 14)) {
     case 0: printf("p[i].%s = (int)p[j].%s & 63;", a.text, b.text); break;
     case 1: printf("p[i].%s += (int)(p[i].%s + 1) & 7;", a.text, b.text); break;

@@ -185,7 +185,8 @@ TEST(a_column_that_now_fits_the_cache_is_the_reason) {
     assert_has(answer().text, "4.19 MB in place of 33.6, which fits L2");
 }
 
-/* a is a tenth of the program. Of b's 50 ms its model kernel explains 5. */
+/* a runs from the cache, faster than any model kernel, so a fifth of its 10 ms can count. Of b's
+ * 50 ms its model kernel explains 5. */
 TEST(a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_explains) {
     start_timing("a:read=m0;weight=100", "b:read=m1;weight=5");
     workload.program_ms = 100;
@@ -195,7 +196,20 @@ TEST(a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_e
     add_score("soa", false, 0.5, 0.2);
     add_up(&study, &scores);
     assert_float_equal(scores.all[0].total_ms.value, 100, 1e-3);
-    assert_float_equal(scores.all[1].total_ms.value, 100 - 5 - 4, 1e-3);
+    assert_float_equal(scores.all[1].total_ms.value, 100 - 2 - 4, 1e-3);
+}
+
+TEST(a_gain_that_the_trace_doubts_is_not_recommended) {
+    for (int is_sure = 0; is_sure < 2; is_sure++) {
+        start_timing("a:read=m0", "b:read=m1");
+        workload.program_ms = 2;
+        workload.kernels[0].measured_ms = workload.kernels[1].measured_ms = 1;
+        workload.least_saved_ms = is_sure ? 0.5 : 0, workload.most_saved_ms = 1;
+        add_score("aos", false, 1, 1);
+        add_score("soa", false, 0.5, 0.5);
+        assert_has(answer().text, is_sure ? "Recommendation: change the layout"
+                                          : "Recommendation: change nothing until --try");
+    }
 }
 
 /* Its loads and its stores are of two arrays, and together took 6 ms. */
@@ -223,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_column_that_now_fits_the_cache_is_the_reason),
         cmocka_unit_test(
             a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_explains),
+        cmocka_unit_test(a_gain_that_the_trace_doubts_is_not_recommended),
         cmocka_unit_test(a_traced_kernel_gets_no_faster_than_its_best_model_kernels),
     };
     return cmocka_run_group_tests_name("advise", tests, NULL, NULL);

@@ -53,7 +53,10 @@ cudaError_t transpose(const T *in, T *out, size_t batches, size_t rows,
                                        : transpose_kernel<false, true, Element>)
                         : (from_narrow ? transpose_kernel<true, !may_be_ragged, Element>
                                        : transpose_kernel<false, !may_be_ragged, Element>);
-                return launch(kernel, {BLOCK_THREADS, 1, job.shared_bytes(), 0},
+                const bool shares_sectors =
+                    !from_narrow && !job.has_whole_rows && rows * sizeof(T) % SECTOR_BYTES != 0;
+                const unsigned resident = shares_sectors ? TRANSPOSE_SHARING_BLOCKS : 0;
+                return launch(kernel, {BLOCK_THREADS, 1, job.shared_bytes(), resident},
                               batches * job.tiles_across.value * job.tiles_along.value, stream,
                               job);
             });

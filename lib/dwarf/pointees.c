@@ -25,12 +25,30 @@ static void add_entry(Dwarf_Die *entry, void *context) {
         APPEND(info->classes, info->class_count, *entry);
 }
 
+/* Only a file with device code describes kernels, and others can take a minute to read. */
+static bool has_device_code(Elf *file) {
+    size_t names;
+    GElf_Shdr header;
+    if (elf_getshdrstrndx(file, &names) != 0)
+        return false;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file, section));) {
+        const char *const name =
+            gelf_getshdr(section, &header) ? elf_strptr(file, names, header.sh_name) : NULL;
+        if (name && same(name, ".nvFatBinSegment"))
+            return true;
+    }
+    return false;
+}
+
 struct debug_info *read_debug_info(struct texts paths) {
     struct debug_info *const info = allocate(1, sizeof *info);
     for (size_t i = 0; i < paths.count; i++) {
         const int file = open(paths.all[i], O_RDONLY | O_CLOEXEC);
         Dwarf *const dwarf = file < 0 ? NULL : dwarf_begin(file, DWARF_C_READ);
-        visit_units(dwarf, add_entry, info);
+        if (has_device_code(dwarf_getelf(dwarf)))
+            visit_units(dwarf, add_entry, info);
+        else
+            dwarf_end(dwarf);
         if (file >= 0)
             close(file);
     }

@@ -151,11 +151,8 @@ static void print_reservations(FILE *out, const struct study *study, struct scor
             out, "%s has the lowest total, but would slow %s. Only --try can tell if it pays.\n",
             candidate_of(study, ranked.all)->name, slowed_kernel(study, ranked.all, current)->name);
     fprintf(
-        out, "With the kernels' other work, the trace estimates a gain of %s.%s\n",
-        gain_phrase(workload->least_saved_ms, workload->most_saved_ms, workload->program_ms).text,
-        is_sure_gain(workload->least_saved_ms, workload->program_ms)
-            ? ""
-            : " It may be none: use --try.");
+        out, "With the kernels' other work, the trace estimates a gain of %s.\n",
+        gain_phrase(workload->least_saved_ms, workload->most_saved_ms, workload->program_ms).text);
 }
 
 enum effort { DECLARATION, LIBRARY_CALL, LAYOUT, EFFORTS };
@@ -218,8 +215,13 @@ size_t print_choices(FILE *out, const struct study *study, struct scores ranked)
             share = (current->total_ms.value - choices[effort]->total_ms.value) / most_saved;
         }
     }
-    fprintf(out, "\nRecommendation: %s, which gets %.0f%% of what can be saved.\n", recommended,
-            100 * share);
+    const struct workload *const workload = study->workload;
+    if (workload->program_ms > 0 && !is_sure_gain(workload->least_saved_ms, workload->program_ms))
+        fputs("\nRecommendation: change nothing until --try shows a gain, as there may be none.\n",
+              out);
+    else
+        fprintf(out, "\nRecommendation: %s, which gets %.0f%% of what can be saved.\n", recommended,
+                100 * share);
     print_reservations(out, study, ranked);
     const struct score *const for_header = best_among(study, ranked, AS_DECLARED, SIZE_MAX);
     return for_header ? for_header->candidate : study->current;

@@ -24,7 +24,11 @@ static void add_access(char **text, const char *verb, const char *members, const
     if (!*bytes)
         return;
     extend(text, "%s%s", *text ? "; " : "", verb);
-    if (has_parts && *members)
+    const char *const cut =
+        strlen(members) > SCREEN_COLUMNS ? memrchr(members, ',', NAME_COLUMNS) : NULL;
+    if (has_parts && cut)
+        extend(text, " %.*s and more", (int)(cut - members), members);
+    else if (has_parts && *members)
         extend(text, " %s", members);
     else if (has_parts)
         extend(text, strlen(bytes) > NAME_COLUMNS ? " bytes here and there" : " bytes %s", bytes);

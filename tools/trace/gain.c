@@ -118,7 +118,7 @@ struct saving estimate_saving(struct array_uses uses, size_t which, double ms,
     const double busy = now / (full_rate * possible), left = (now - waste) / possible,
                  waits = fmin(1, fmax(0, (busy - hidden_below) / (waits_above - hidden_below)));
     const double least = fmin(waste / now * fmin(1, busy) * waits, 1 - left / modest_rate),
-                 most = fmin(waste / now * fmin(1, busy * full_rate / slowest_rate), 1 - left);
+                 most = fmin(waste / (slowest_rate * possible), 1 - left);
     return (struct saving){is_contended ? 0 : own / waste * fmax(0, least),
                            own / waste * fmax(0, most)};
 }

@@ -277,6 +277,9 @@ struct streams find_streams(const struct launch *launch) {
         if (stream->tile > 1)
             continue;
         compare_offsets(stream, header->is_flat);
+        /* Lanes that gather are at no steady distance, which those in a column are. */
+        stream->crosses_rows =
+            stream->crosses_rows && (usual_step(stream) || steady_step(stream, 2));
         if (!find_pitch(stream))
             find_long_rows(stream);
     }

@@ -57,14 +57,14 @@ static bool is_one_decision(const struct trace_row *a, const struct trace_row *b
 }
 
 struct decision {
-    const struct trace_row *lead;
+    const struct trace_row *lead, *largest;
     size_t numbers[MOST_NUMBERED], array_count;
     double least_ms, most_ms;
 };
 
 /* Of the rows that no earlier decision has taken. */
 static struct decision decide(const struct trace *trace, size_t lead, bool *is_taken) {
-    struct decision decision = {.lead = &trace->rows[lead]};
+    struct decision decision = {.lead = &trace->rows[lead], .largest = &trace->rows[lead]};
     for (size_t i = lead; i < trace->count; i++) {
         const struct trace_row *const row = &trace->rows[i];
         if (is_taken[i] || !is_one_decision(decision.lead, row))
@@ -75,6 +75,9 @@ static struct decision decide(const struct trace *trace, size_t lead, bool *is_t
                                  is_one_decision(decision.lead, &trace->rows[before]));
         if (is_new && decision.array_count++ < MOST_NUMBERED)
             decision.numbers[decision.array_count - 1] = row->array;
+        if (row->records * row->record_bytes >
+            decision.largest->records * decision.largest->record_bytes)
+            decision.largest = row;
         decision.least_ms += row->least_saved_ms;
         decision.most_ms += row->most_saved_ms;
         is_taken[i] = true;
@@ -133,7 +136,7 @@ static void print_decision(FILE *out, const struct decision *decision) {
         extend(&text, " and %zu more", count - MOST_NUMBERED);
     extend(
         &text, ", %s%s, %s worth work. %s would make the program's kernels an estimated %s faster.",
-        count > 1 ? "the first " : "", array_words(lead).text,
+        count > 1 ? "each up to " : "", array_words(decision->largest).text,
         !is_sure_gain(decision->least_ms, lead->program_ms) ? "may be"
         : count > 1                                         ? "are"
                                                             : "is",

@@ -88,7 +88,7 @@ enum {
     COALESCE_ROW(FILTER_TILE_BYTES,     0, 0,  34 << 10, 0, 0),
     COALESCE_ROW(WIDEST_STAGED_FILTER,  0, 0,       160, 0, 0),
     /* A block that waits for those before it loads nothing, so it has L2 fetch this far ahead. */
-    COALESCE_ROW(FILTER_AHEAD_BYTES,    0, 0,   8 << 20, 0, 0),
+    COALESCE_ROW(FILTER_AHEAD_BYTES,    0, 0,   4 << 20, 0, 0),
     /* sort: beyond this many, the passes of a merge outnumber those of a radix sort. A narrow
      * record is merged itself, which saves two launches. */
     COALESCE_ROW(MOST_MERGED_RECORDS,   0, 0,  64 << 10, 0, 0),
@@ -97,8 +97,10 @@ enum {
     COALESCE_ROW(TRANSPOSE_TILE_BYTES,  0, 0,  16 << 10, 0, 0),
     /* What a thread of it loads at once: with fewer, too little is in flight. */
     COALESCE_ROW(TRANSPOSE_THREAD_BYTES, 0, 0,       32, 0, 0),
-    /* Its blocks per SM: with more, a thread has too few registers for those loads. */
-    COALESCE_ROW(TRANSPOSE_BLOCKS,      0, 0,         6, 0, 0),
+    /* Its blocks per SM: with more, a thread has too few registers for those loads. sm_75 holds 4. */
+    COALESCE_ROW(TRANSPOSE_BLOCKS,      4, 0,         6, 0, 0),
+    /* Fewer where two tiles write into one sector, so that L2 has both halves before it evicts. */
+    COALESCE_ROW(TRANSPOSE_SHARING_BLOCKS, 0, 0,      4, 0, 0),
     /* coalesce::par: on fewer bytes than this, launches outweigh what it can save. A record has to be
      * this wide for a comparison through an index to beat moving it in every pass of a merge. */
     COALESCE_ROW(POLICY_FROM_BYTES,     0, 0,   1 << 20, 0, 0),
