@@ -125,7 +125,8 @@ test_the_particle_example_is_traced_and_right_in_another_layout() {
         compile_cuda -O3 -arch=native -I. "$root/examples/particles.cu" -o particles
         exits 0 'The result is right' ./particles
     done
-    exits 0 '80-byte structs (particle), is worth work' coalesce-trace --header "${particle[@]}" -o trace.csv -- ./particles
+    # Other tests may share the GPU, so this asks nothing that depends on times.
+    exits 0 '336 MB of 80-byte structs (particle), in order' coalesce-trace --header "${particle[@]}" -o trace.csv -- ./particles
     grep -q ',drift,particle,"position, velocity",position,' trace.csv
 }
 

@@ -97,7 +97,8 @@ int main(int argc, char **argv) {
     const char *const scalars[] = {"char", "uint8_t", "short",  "unsigned",   "float",
                                    "real", "int64_t", "void *", "enum colour"};
     for (size_t i = 0; i < COUNT_OF(scalars); i++)
-        types[type_count++] = (struct type){scalars[i], {""}, 1, {i + 2 < COUNT_OF(scalars)}};
+        types[type_count++] =
+            (struct type){scalars[i], {""}, 1, {i + 2 < COUNT_OF(scalars)}, false};
     add_struct("struct inner", 1 + roll(&dice, 3));
     add_struct("struct middle", 1 + roll(&dice, 3));
     add_struct("struct subject", 3 + roll(&dice, 8));

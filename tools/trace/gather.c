@@ -150,6 +150,22 @@ static const char *fitting_call(struct array_uses uses, const char *kernel) {
                : "";
 }
 
+/* The longest launch was traced. Others that are nearly as long did the same. Shorter ones on the
+ * same grid either did less or were not held up, so the range has to cover both. */
+static struct saving saving_of(struct array_uses uses, size_t which,
+                               const struct kernel_times *times,
+                               const struct device_times *device) {
+    const double longest_ms = (double)times->longest_ns / 1e6,
+                 mean_ms = (double)times->total_ns / 1e6 / (double)times->launches;
+    const struct saving at_longest = estimate_saving(uses, which, longest_ms, device),
+                        at_mean = estimate_saving(uses, which, mean_ms, device);
+    if (longest_ms < 1.25 * mean_ms)
+        return at_mean;
+    return times->grids_differ ? at_longest
+                               : (struct saving){fmin(at_longest.least, at_mean.least),
+                                                 fmax(at_longest.most, at_mean.most)};
+}
+
 static void add_use(struct gatherer *gatherer, const struct timed_kernel *kernel,
                     const struct traced *traced, size_t which, struct trace_row row) {
     const struct array_use *const use = &traced->uses.all[which];
@@ -175,8 +191,8 @@ static void add_use(struct gatherer *gatherer, const struct timed_kernel *kernel
     row.store_width = use->store_width;
     row.fault = fault_names[use->fault];
     row.call = use->shape == SHAPE_STRUCTS ? fitting_call(traced->uses, row.kernel) : "";
-    const struct saving saving = estimate_saving(
-        traced->uses, which, (double)kernel->times.longest_ns / 1e6, &gatherer->program->device);
+    const struct saving saving =
+        saving_of(traced->uses, which, &kernel->times, &gatherer->program->device);
     row.least_saved_ms = row.total_ms * saving.least;
     row.most_saved_ms = row.total_ms * saving.most;
     name_members(array, use, &row);
