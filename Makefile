@@ -80,7 +80,7 @@ install: all install-library ## copy the programs, the library and the manual un
 	install $(PROGRAMS) "$(DESTDIR)$(PREFIX)/bin"
 	[ ! -e $(BUILD)/coalesce-trace ] || { install $(BUILD)/coalesce-trace "$(DESTDIR)$(PREFIX)/bin" && \
 	    install -D -t "$(DESTDIR)$(PREFIX)/lib/coalesce" $(INJECTED); }
-	umask 022 && cp -R --no-preserve=mode README.md LICENSE docs examples "$(DESTDIR)$(PREFIX)/share/doc/coalesce"
+	umask 022 && cp -R --no-preserve=mode README.md CONTRIBUTING.md LICENSE docs examples "$(DESTDIR)$(PREFIX)/share/doc/coalesce"
 	umask 022 && scripts/install-fetched.sh "$(DESTDIR)$(PREFIX)/lib/coalesce" $(BUILD)/coalesce-* $(BUILD)/*.so
 
 uninstall: ## remove them again

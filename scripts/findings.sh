@@ -2,7 +2,11 @@
 # Rewrites the generated blocks of README.md and docs/, and their figures, from results/reference.
 # With --check it writes nothing, and fails if a block is out of date.
 #
-# A block runs from <!-- coalesce-report ARGUMENTS --> or <!-- counters --> to <!-- end -->.
+# A block runs from one of these to <!-- end -->:
+#   <!-- coalesce-report ARGUMENTS -->     its tables
+#   <!-- case EXPERIMENT WORDS -->         the table of the headline case that starts with WORDS
+#   <!-- layouts REGEX -->                 those lines of the H100's summary
+#   <!-- table NAME FILE -->               scripts/tables/NAME.awk on results/reference/FILE
 set -euo pipefail
 export LC_ALL=C
 cd "$(dirname "$0")/.."
@@ -12,31 +16,34 @@ trap 'rm -rf "$scratch"' EXIT
 
 report() (cd results/reference && "$report" "$@")
 
-# Of a summary, only the tables.
-up_to_the_questions() { sed '/^| Experiment | Which/,$ { /^$/Q; }'; }
+# A summary goes on with a paragraph for each further question.
+without_questions() { awk '/^[^|]*\? / { exit } !NF { gap = 1; next } { printf "%s%s\n", gap ? "\n" : "", $0; gap = 0 }'; }
 
-# The range of the model's errors, for each kind of order.
-counters() {
-    printf '| Order | Cases | Error in DRAM bytes |\n|---|--:|--:|\n'
-    awk -F, 'NR == 1 { for (c = 1; c <= NF; c++) at[$c] = c; next }
-        { kind = $at["workload"] == "random" ? "random " $at["experiment"] : "in order"
-          error = $at["dram_error_percent"] + 0
-          if (!cases[kind]++) low[kind] = high[kind] = error
-          if (error < low[kind]) low[kind] = error
-          if (error > high[kind]) high[kind] = error }
-        END { for (kind in cases) printf "| %s | %d | %+.1f to %+.1f%% |\n", kind, cases[kind], low[kind], high[kind] }' \
-        results/reference/counters/h100.csv | sort
+# Each fails if it finds nothing.
+one_case() {
+    awk -v RS= -v words="| ${*:2}" 'index($0, words) == 1 { print "\n" $0; found = 1 } END { exit !found }' \
+        <(report table h100.csv h200.csv --experiment "$1" --format markdown)
 }
+layouts() {
+    awk -v wanted="^[|] ($*)" '/^[|] Which layout/ { print "\n" $0; getline; print } $0 ~ wanted { print; found = 1 }
+        END { exit !found }' <(report summary h100.csv --format markdown)
+}
+table() { echo && awk -F, -f scripts/tables/columns.awk -f "scripts/tables/$1.awk" "results/reference/$2"; }
 
 regenerate() {
     local line words in_block=''
     while IFS= read -r line; do
         [ "$line" != '<!-- end -->' ] || in_block=''
         [ -n "$in_block" ] || printf '%s\n' "$line"
-        read -ra words <<<"$line"
+        read -ra words <<<"${line% -->}"
         case $line in
-        '<!-- coalesce-report '*' -->') report "${words[@]:2:${#words[@]}-3}" --format markdown | up_to_the_questions ;;
-        '<!-- counters -->') counters ;;
+        '<!-- coalesce-report '*)
+            report "${words[@]:2}" --format markdown >"$scratch/said"
+            without_questions <"$scratch/said"
+            ;;
+        '<!-- case '*) one_case "${words[@]:2}" ;;
+        '<!-- layouts '*) layouts "${words[@]:2}" ;;
+        '<!-- table '*) table "${words[@]:2}" ;;
         *) continue ;;
         esac
         in_block=yes

@@ -31,7 +31,7 @@ test_each_statement_is_right_or_warned_of_under_aos_or_in_the_manuals_list() {
             host_cxx=$compiler compile_cxx -Wno-error -Wno-unused -fsanitize=address "$data/meanings.cc" -o meanings 2>warnings
             ./meanings >differing
             if [ $layout = aos ]; then
-                [ "$(<differing)" = done ]
+                [ "$(<differing)" = 'done' ]
                 diff <(lines_marked warned) <(sed -n 's/^[^ ]*meanings.cc:\([0-9]*\):.*warning.*deprecated.*/\1/p' warnings | sort -nu)
             fi
             lacks -vxFf <(lines_marked 'warned|listed' && echo 'done') differing
@@ -41,6 +41,7 @@ test_each_statement_is_right_or_warned_of_under_aos_or_in_the_manuals_list() {
 
 test_what_a_layout_cannot_do_right_is_warned_of_at_its_line() {
     emit_bead soa
+    # shellcheck disable=SC2317 # exits calls it
     warnings_of() { printf '#include "bead_layout.h"\n__global__ void k(coalesce::ptr<bead> p) { %s; }\n' "$1" >k.cu && compile_cuda -std=c++17 -ptx k.cu; }
     exits 0 'k.cu(2): warning' warnings_of 'auto &at = (p + 1)->at; at.x = 1'
     exits 0 'this method has an atomic' warnings_of 'p[0].absorb(1)'

@@ -66,7 +66,7 @@ test_a_program_on_the_library_of_1_1() {
 }
 
 test_a_program_on_the_pointer_of_1_1() {
-    build_released_pointer
+    build_released_pointer -O0
     ./pointer
 }
 

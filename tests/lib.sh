@@ -135,8 +135,8 @@ has_the_known_accesses() {
 
 has_the_known_names() {
     local row
-    for row in atomics,molecule,,,hits 'inside_a_pool,molecule,velocity[2],mass' three_lanes_a_struct,molecule,,velocity, \
-        vector_loads,vectors,second,third, of_the_same_size,well,depth,depth every_second,molecule,mass,mass \
+    for row in atomics,molecule,,,hits 'inside_a_pool,molecule,velocity[2],mass' 'three_lanes_a_struct,molecule,,velocity,' \
+        'vector_loads,vectors,second,third,' of_the_same_size,well,depth,depth every_second,molecule,mass,mass \
         'also_in_a_graph,molecule,,position[2]' 'for_each with slow_down,molecule,velocity[0],velocity[0]'; do
         grep -qF ",$row," "$1" || { echo "$1 lacks $row" && return 1; }
     done
