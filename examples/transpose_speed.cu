@@ -21,7 +21,8 @@ struct rivals {
 
 template <class T>
 void time_shape(const rivals &r, size_t rows, size_t columns) {
-    const float copy_ms = r.copy_ms * static_cast<float>(rows * columns * sizeof(T)) / room;
+    const float copy_ms =
+        r.copy_ms * static_cast<float>(rows * columns * sizeof(T)) / static_cast<float>(room);
     const T *const in = static_cast<T *>(r.in);
     T *const out = static_cast<T *>(r.out);
     printf("%zu,%zu,%zu,%.3f,", sizeof(T), rows, columns,

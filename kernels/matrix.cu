@@ -37,7 +37,8 @@ __device__ unsigned clamped(const unsigned *__restrict__ in, Matrix m, int row, 
 template <bool Along>
 __global__ void five_point_plain(const unsigned *__restrict__ in, unsigned *__restrict__ out,
                                  Matrix m) {
-    const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    const int x = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
+              y = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
     const int row = Along ? y : x, column = Along ? x : y;
     if (row < static_cast<int>(m.rows) && column < static_cast<int>(m.columns))
         out[row * m.pitch + column] =
@@ -50,8 +51,9 @@ __global__ void five_point_plain(const unsigned *__restrict__ in, unsigned *__re
 __global__ void five_point_tile_plain(const unsigned *__restrict__ in, unsigned *__restrict__ out,
                                       Matrix m) {
     __shared__ unsigned tile[8 + 2][32 + 2];
-    const int first_row = blockIdx.y * 8, first_column = blockIdx.x * 32;
-    for (int k = threadIdx.y * 32 + threadIdx.x; k < 10 * 34; k += 256)
+    const int first_row = static_cast<int>(blockIdx.y * 8),
+              first_column = static_cast<int>(blockIdx.x * 32);
+    for (int k = static_cast<int>(threadIdx.y * 32 + threadIdx.x); k < 10 * 34; k += 256)
         tile[k / 34][k % 34] = clamped(in, m, first_row + k / 34 - 1, first_column + k % 34 - 1);
     __syncthreads();
     const unsigned x = threadIdx.x + 1, y = threadIdx.y + 1, row = first_row + threadIdx.y,
@@ -66,7 +68,8 @@ __global__ void five_point_tile_plain(const unsigned *__restrict__ in, unsigned 
 __global__ void five_point_by_strips(const unsigned *__restrict__ in, unsigned *__restrict__ out,
                                      Matrix m) {
     constexpr int strip = library::MATRIX_STRIP_ROWS;
-    const int column = blockIdx.x * blockDim.x + threadIdx.x, first = blockIdx.y * strip;
+    const int column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
+              first = static_cast<int>(blockIdx.y * strip);
     unsigned own[strip + 2], sides[strip];
 #pragma unroll
     for (int k = 0; k < strip + 2; k++)

@@ -38,12 +38,15 @@ __global__ void fade_planes_plain(const Channel *__restrict__ in, Channel *__res
     }
 }
 
+__device__ float to_float(Channel value) {
+    return static_cast<float>(value) * (1.0F / 255);
+}
+
 __global__ void to_floats_rgb_plain(const uchar3 *__restrict__ in, float *__restrict__ out,
                                     size_t n) {
     if (const size_t i = thread_index(), plane = layout_capacity(n); i < n) {
         const uchar3 p = in[i];
-        out[i] = p.x * (1.0F / 255), out[plane + i] = p.y * (1.0F / 255),
-        out[2 * plane + i] = p.z * (1.0F / 255);
+        out[i] = to_float(p.x), out[plane + i] = to_float(p.y), out[2 * plane + i] = to_float(p.z);
     }
 }
 
@@ -108,7 +111,7 @@ __global__ void to_floats_by_fours(const Channel *__restrict__ in, float *__rest
         float *const first = out + c * layout_capacity(n) + 4 * i, values[4];
 #pragma unroll
         for (unsigned k = 0; k < 4; k++)
-            values[k] = own.at(k, c) * (1.0F / 255);
+            values[k] = to_float(own.at(k, c));
         if (4 * i + 4 <= n) {
             *reinterpret_cast<float4 *>(first) = {values[0], values[1], values[2], values[3]};
             continue;

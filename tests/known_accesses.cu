@@ -222,7 +222,7 @@ static void abort_after_an_event(molecule *molecules, unsigned n) {
     abort();
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): a crash fails the test
     const char *const mode = argc > 1 ? argv[1] : "";
     const unsigned n = strtoul(mode, nullptr, 10) ? strtoul(mode, nullptr, 10) : 1 << 22;
     molecule *const molecules = device_array<molecule>(n);

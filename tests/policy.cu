@@ -22,6 +22,7 @@ struct Copied {
 
     Copied() = default;
     __host__ __device__ Copied(const Copied &other) { *this = other; }
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it owns nothing
     __host__ __device__ Copied &operator=(const Copied &other) {
         for (size_t k = 0; k < Count; k++)
             at[k] = other.at[k];

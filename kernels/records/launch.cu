@@ -14,7 +14,8 @@ C_API launch_conversion(const void *function, unsigned char *records, void *stru
     TRY(cudaFuncGetAttributes(&attributes, function));
     const auto threads = static_cast<unsigned>(attributes.maxThreadsPerBlock); // its launch bound
     size_t capacity = layout_capacity(n), first = 0;
-    void *arguments[] = {&records, &capacity, &first, &structs, &n};
+    void *arguments[] = {static_cast<void *>(&records), &capacity, &first,
+                         static_cast<void *>(&structs), &n};
     return problem(
         library::launch_function(function, {threads, threads, 0, 0}, n, nullptr, arguments));
 }

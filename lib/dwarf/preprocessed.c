@@ -26,8 +26,9 @@ static void read_marker(struct cursor *at) {
             *out++ = (char)strtol(phrase("%.3s", in + 1).text, NULL, 8);
             in += 3;
         } else {
-            in += *in == '\\';
-            *out++ = *in == 'n' && in[-1] == '\\' && in[-2] != '\\' ? '\n' : *in;
+            const bool is_escaped = *in == '\\';
+            in += is_escaped;
+            *out++ = (char)(is_escaped && *in == 'n' ? '\n' : *in);
         }
     at->file = interned(name);
     at->is_system = in < end && memchr(in, '3', (size_t)(end - in));

@@ -62,9 +62,9 @@ static struct phrase power_of_two(int exponent) {
 static void write_x_scale(const struct sheet *sheet, enum axis axis, const struct scales *scales,
                           double plot_width) {
     const double first = (double)scales->xs[0], last = (double)scales->xs[scales->count - 1];
+    const size_t median = scales->xs[scales->count / 2];
     const bool is_logarithmic =
-        first > 0 &&
-        (axis != AXIS_SETTING || 3 * (double)scales->xs[scales->count / 2] < first + last);
+        first > 0 && (axis != AXIS_SETTING || 3 * (double)median < first + last);
     const double low = is_logarithmic ? log2(first) : first,
                  span = fmax(1, (is_logarithmic ? log2(last) : last) - low);
     set_number(sheet, "x_is_logarithmic", 0, is_logarithmic);

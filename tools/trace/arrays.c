@@ -66,8 +66,9 @@ static struct array_use shape_of(const struct stream *streams, size_t count) {
 }
 
 /* A declaration knows better than addresses what is a struct, and what a row or a chunk. */
-static void heed_declaration(struct array_use *array, size_t value_bytes) {
-    const struct declared *const declared = &array->declared;
+static void heed_declaration(struct array_use *array, const struct declared *declared,
+                             size_t value_bytes) {
+    array->declared = *declared;
     const bool is_a_struct = declared->is_certain || *declared->pointee;
     if (array->shape == SHAPE_ROWS && declared->is_certain &&
         declared->type.size == array->record_bytes)
@@ -301,9 +302,9 @@ struct array_uses find_arrays(const struct launch *launch, const struct signatur
         end = end_of_array(&streams, first, &highest);
         const struct stream *const own = streams.all + first;
         struct array_use array = shape_of(own, end - first);
-        array.declared = find_declared(signature, launch, own->allocation, own->lowest, highest,
-                                       array.record_bytes);
-        heed_declaration(&array, own->site->size);
+        const struct declared declared = find_declared(signature, launch, own->allocation,
+                                                       own->lowest, highest, array.record_bytes);
+        heed_declaration(&array, &declared, own->site->size);
         place_array(&array, own->allocation, own->lowest, highest);
         add_uses(&uses, array, launch, own, end - first);
     }

@@ -26,12 +26,13 @@ static double moved_bytes(const struct array_use *use, enum access_kind kind, si
     if (use->shape != SHAPE_STRUCTS && use->shape != SHAPE_COLUMN)
         return used_bytes_of(use, kind);
     double total = 0, busiest = 0;
-    for (size_t at = 0; at < block * use->byte_count; at++) {
-        busiest = fmax(busiest, trips(use, at % use->byte_count, kind));
-        if ((at + 1) % block == 0 ||
-            (use->order == ORDER_RANDOM && (at + 1) % use->byte_count == 0))
-            total += busiest, busiest = 0;
-    }
+    for (size_t record = 0; record < block; record++)
+        for (size_t byte = 0; byte < use->byte_count; byte++) {
+            busiest = fmax(busiest, trips(use, byte, kind));
+            if ((record * use->byte_count + byte + 1) % block == 0 ||
+                (use->order == ORDER_RANDOM && byte + 1 == use->byte_count))
+                total += busiest, busiest = 0;
+        }
     return total;
 }
 

@@ -1,8 +1,12 @@
-// What all the kernels share. It needs no standard header, so NVRTC can compile it.
+// What all the kernels share. NVRTC compiles it too, with no standard header.
 #pragma once
 
 #if __cplusplus < 201703L
 #error "Coalesce needs C++17: pass -std=c++17 or later"
+#endif
+
+#ifndef __CUDACC_RTC__
+#include <type_traits>
 #endif
 
 #include "coalesce/core/bytes.cuh"
@@ -29,7 +33,12 @@ extern __shared__ __align__(128) unsigned char block_memory[];
 
 template <class T>
 __host__ __device__ constexpr bool check_record() {
-    static_assert(__has_trivial_destructor(T),
+#ifdef __CUDACC_RTC__
+    constexpr bool is_plain = __has_trivial_destructor(T);
+#else
+    constexpr bool is_plain = std::is_trivially_destructible_v<T>;
+#endif
+    static_assert(is_plain,
                   "Coalesce moves records as bytes, so their type must be trivially destructible.");
     return true;
 }
