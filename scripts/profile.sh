@@ -8,7 +8,7 @@ metrics+=,l1tex__m_l1tex2xbar_write_bytes.sum,smsp__average_warps_issue_stalled_
 
 # profile EXPERIMENT/VARIANT WIDTH N: its launches, in the order of the experiment's rows.
 profile() {
-    ncu --clock-control none --kernel-name 'regex:^(records_|rows_|member_|compute_)' --metrics "$metrics" --csv --print-units base \
+    ncu --clock-control none --kernel-name 'regex:^(records_|rows_|member_|index_|compute_)' --metrics "$metrics" --csv --print-units base \
         "${BUILD:-build}/coalesce-bench" "${1%/*}" --filter "$1\$" --width "$2" --n "$3" --check |
         awk -F'","' -v case="$1,$2,$3" '/^"[0-9]/ { gsub(/[",]/, "", $NF); print case "," substr($1, 2) "," $(NF - 2) "," $NF; found = 1 }
             END { exit !found }'
