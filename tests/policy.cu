@@ -37,8 +37,8 @@ struct Less {
     }
 };
 
+template <class T>
 struct Alike {
-    template <class T>
     __host__ __device__ bool operator()(const T &a, const T &b) const {
         return a.at[0] % 3 == b.at[0] % 3;
     }
@@ -86,10 +86,11 @@ void try_calls(size_t n) {
         COMPARE(T, T, thrust::remove_if(policy, a.begin(), a.end(), keep) - a.begin());
         COMPARE(T, T, thrust::copy_if(policy, a.cbegin(), a.cend(), b.begin(), keep) - b.begin());
         COMPARE(T, T,
-                thrust::count_if(policy, a.begin(),
-                                 thrust::partition(policy, a.begin(), a.end(), keep), keep));
+                thrust::count_if(
+                    policy, a.data().get(),
+                    thrust::partition(policy, a.data().get(), a.data().get() + n, keep), keep));
     }
-    COMPARE(T, T, thrust::unique(policy, a.begin(), a.end(), Alike{}) - a.begin());
+    COMPARE(T, T, thrust::unique(policy, a.begin(), a.end(), Alike<T>{}) - a.begin());
     COMPARE(T, T, thrust::reverse(policy, a.begin() + 1, a.end()), n);
     COMPARE(T, T, thrust::reverse(policy, a.data().get(), a.data().get() + n), n);
     COMPARE(T, T, thrust::fill(policy, a.begin() + 1, a.end(), value), n);
@@ -124,8 +125,9 @@ void try_without_memory() {
     constexpr size_t n = 1 << 20;
     subject = "no memory to spare";
     thrust::device_vector<T> a = random_array<T>(n), expected = a;
-    const size_t count = thrust::unique(thrust::device, expected.begin(), expected.end(), Alike{}) -
-                         expected.begin();
+    const size_t count =
+        thrust::unique(thrust::device, expected.begin(), expected.end(), Alike<T>{}) -
+        expected.begin();
     cudaMemPool_t pool;
     require(coalesce::detail::find_pool(&pool));
     require(cudaMemPoolTrimTo(pool, 0));
@@ -136,7 +138,8 @@ void try_without_memory() {
     cudaGetLastError();
     require(cudaFree(hoard.back()));
     hoard.pop_back();
-    const size_t our_count = thrust::unique(coalesce::par, a.begin(), a.end(), Alike{}) - a.begin();
+    const size_t our_count =
+        thrust::unique(coalesce::par, a.begin(), a.end(), Alike<T>{}) - a.begin();
     for (void *const block : hoard)
         require(cudaFree(block));
     expect(our_count == count && same<T>(a, expected, count), "unique");

@@ -55,8 +55,9 @@ cudaError_t transpose(const T *in, T *out, size_t batches, size_t rows,
                                        : transpose_kernel<false, !may_be_ragged, Element>);
                 const bool shares_sectors =
                     !from_narrow && !job.has_whole_rows && rows * sizeof(T) % SECTOR_BYTES != 0;
-                const unsigned resident = shares_sectors ? TRANSPOSE_SHARING_BLOCKS : 0;
-                return launch(kernel, {BLOCK_THREADS, 1, job.shared_bytes(), resident},
+                const geometry shape = {BLOCK_THREADS, 1, job.shared_bytes(),
+                                        shares_sectors ? unsigned{TRANSPOSE_SHARING_BLOCKS} : 0};
+                return launch(kernel, shape,
                               batches * job.tiles_across.value * job.tiles_along.value, stream,
                               job);
             });
