@@ -25,28 +25,29 @@ __global__ void compute_aos_plain(Item *p, size_t n, Compute compute) {
     }
 }
 
-// It touches 4.
-__global__ void compute_soa_plain(unsigned *columns, size_t n, Compute compute) {
+// It touches 4. `out` is `in`, but given one pointer nvcc keeps all 16 addresses in registers,
+// which halves the warps that an SM holds.
+__global__ void compute_soa_plain(const unsigned *in, unsigned *out, size_t n, Compute compute) {
     if (const size_t i = thread_index(); i < n) {
         Item record;
 #pragma unroll
         for (unsigned f = 0; f < COMPUTED_WORDS; f++)
-            record.field[f] = columns[f * layout_capacity(n) + i];
+            record.field[f] = in[f * layout_capacity(n) + i];
         compute(record);
 #pragma unroll
         for (unsigned f = 0; f < COMPUTED_WORDS; f++)
-            columns[f * layout_capacity(n) + i] = record.field[f];
+            out[f * layout_capacity(n) + i] = record.field[f];
     }
 }
 
 } // namespace
 
 C_API compute_plain(layout_kind layout, const record_job *job) {
-    const auto run = [&](auto kernel) {
-        return launch_threads(kernel, job->n, target_of<void>(job), job->n,
-                              Compute{job->multiply_adds});
-    };
-    return layout == LAYOUT_AOS ? run(compute_aos_plain) : run(compute_soa_plain);
+    const Compute compute = {job->multiply_adds};
+    void *const records = target_of<void>(job);
+    return layout == LAYOUT_AOS
+               ? launch_threads(compute_aos_plain, job->n, records, job->n, compute)
+               : launch_threads(compute_soa_plain, job->n, records, records, job->n, compute);
 }
 
 // Blocks move tiles in bulk.

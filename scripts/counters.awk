@@ -1,8 +1,8 @@
 # Joins ncu's CSV with coalesce-bench's: the k-th launch is the k-th verified row.
 # A counter that this GPU lacks is an empty cell, and so is all that follows from it.
 function percent_off(predicted, measured, format) {
-    if (measured == "" || (measured == 0 && predicted != 0)) return ""
-    return sprintf(format, measured ? 100 * (predicted / measured - 1) : 0)
+    if (measured == "" || (measured + 0 == 0 && predicted + 0 != 0)) return ""
+    return sprintf(format, measured + 0 ? 100 * (predicted / measured - 1) : 0)
 }
 function larger(worst, error) {
     if (error == "") return worst
@@ -59,9 +59,10 @@ cell[column["note"]] ~ /^verified/ {
         "model_bank_conflicts" in column ? cell[column["model_bank_conflicts"]] : "", measured[k, 6]
     cases++
     worst_sectors = larger(larger(worst_sectors, loads), stores)
-    # For access patterns the model gives only the least that DRAM can move.
+    # For access patterns the model gives only the least that DRAM can move, and what fits L2 stays there.
+    outgrows_cache = !("l2_bytes" in column) || cell[column["working_set_bytes"]] >= 4 * cell[column["l2_bytes"]]
     is_of_layouts = cell[column["experiment"]] ~ /^(rotate|stride|fields|width|gather|scatter|convert|pixels)$/
-    if (is_of_layouts && cell[column["workload"]] != "random") worst_dram = larger(worst_dram, dram)
+    if (is_of_layouts && outgrows_cache && cell[column["workload"]] != "random") worst_dram = larger(worst_dram, dram)
 }
 
 END {

@@ -146,7 +146,8 @@ test_every_experiment_has_figures_that_can_be_drawn_again() {
         (cd plots && gnuplot $figure.gp)
         grep -q H200 plots/$figure.svg
     done
-    lacks 'no two times' plots/*.gp
+    cat plots/*.gp >scripts
+    lacks -E 'no two times|18446744073709551615|\(null\)|\bnan\b' scripts
     grep -v '^#' "$root/tests/data/figures-1.0.txt" | while read -r figure; do [ -s "plots/$figure.svg" ]; done
     awk '/^first_/ { first = $3 } /^last_/ && $3 - first >= 6 { exit 1 }' plots/*.gp
 }

@@ -136,16 +136,16 @@ test_setup_uses_no_network_when_nothing_is_missing() {
     [ ! -e checkout/calls ]
 }
 
-# counters_with DRAM_PREFIX VALUE: one case under an ncu that has that name and value for DRAM's bytes.
+# counters_with DRAM_PREFIX VALUE [STORES]: one case under an ncu that has that name and value for DRAM's bytes.
 counters_with() {
     mock ncu "[ \$1 != --query-metrics ] || exec echo ${1}_read
         while [ \$# -gt 1 ]; do
             case \$1 in --metrics) names=\$2 ;; --log-file) log=\$2 ;; esac
             shift
         done
-        printf '\"ID\",\"%s\"\n\"0\",\"10\",\"1,000\",\"40\",\"$2\",\"$2\"\n' \"\$(echo \$names | sed 's/,/\",\"/g')\" >\$log
+        printf '\"ID\",\"%s\"\n\"0\",\"10\",\"1,000\",\"${3:-40}\",\"$2\",\"$2\"\n' \"\$(echo \$names | sed 's/,/\",\"/g')\" >\$log
         echo \$names >names
-        printf 'experiment,workload,note,model_load_sectors,model_store_sectors,model_dram_bytes\nwidth,sequential,verified,1100,40,2000\n' >\$1"
+        printf 'experiment,workload,note,model_load_sectors,model_store_sectors,model_dram_bytes\nwidth,sequential,verified,1100,${3:-40},2000\n' >\$1"
     rm -f counters.csv
     PATH=$PWD/tools:$PATH "$root/scripts/counters.sh" counters.csv
 }
@@ -156,6 +156,8 @@ test_a_missing_counter_is_an_empty_cell_and_no_perfect_fit() {
     [ -z "$(column dram_error_percent counters.csv)" ]
     exits 0 'at most 25.0% off in sequential' counters_with dram__bytes_op 800
     grep -q dram__bytes_op_write names
+    exits 0 '10.00% off in sectors' counters_with dram__bytes 800 0
+    [ "$(column store_error_percent counters.csv)" = 0.00 ]
 }
 
 run_tests "$*"
