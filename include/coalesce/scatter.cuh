@@ -56,8 +56,9 @@ struct inverter {
 // Gathers through the inverse, or else scatters through the map. Repeats leave
 // entries of the inverse unset, so it is kept within the input.
 template <unsigned Depth, class Blob, class Index>
-__global__ void inverted_kernel(const Blob *in, const Index *map, const unsigned *inverse,
-                                const unsigned *goes_direct, Blob *out, size_t n) {
+__global__ void __launch_bounds__(BLOCK_THREADS, filling_blocks)
+    inverted_kernel(const Blob *in, const Index *map, const unsigned *inverse,
+                    const unsigned *goes_direct, Blob *out, size_t n) {
     const auto last = static_cast<unsigned>(n - 1);
     if (!__ldg(goes_direct))
         return move_block_of_rows<mapped::source, Depth>(

@@ -16,6 +16,15 @@ enum class reach {
 
 COALESCE_BEGIN(coalesce::detail)
 
+// The blocks that fill an SM. Left alone, nvcc gives a gather 34 registers, and an SM 6 of its 8.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+constexpr unsigned filling_blocks = 2048 / BLOCK_THREADS;
+#elif __CUDA_ARCH__ == 750
+constexpr unsigned filling_blocks = 1024 / BLOCK_THREADS;
+#else
+constexpr unsigned filling_blocks = 1536 / BLOCK_THREADS;
+#endif
+
 enum class mapped { source, target };
 
 struct transfer {
@@ -72,7 +81,8 @@ COALESCE_DEVICE void move_block_of_rows(const Blob *in, Map map, Blob *out, size
 }
 
 template <mapped Side, unsigned Depth, class Blob, class Index>
-__global__ void rows_kernel(const Blob *in, const Index *map, Blob *out, size_t n) {
+__global__ void __launch_bounds__(BLOCK_THREADS, filling_blocks)
+    rows_kernel(const Blob *in, const Index *map, Blob *out, size_t n) {
     move_block_of_rows<Side, Depth>(
         in, [&](size_t i) { return __ldg(map + i); }, out, n);
 }

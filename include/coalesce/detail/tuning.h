@@ -81,6 +81,8 @@ enum {
     COALESCE_ROW(CACHED_OUTPUT_BYTES,   0, 0,  16 << 20, 0, 0),
     COALESCE_ROW(WINDOW_BYTES,          0, 0,   2 << 20, 0, 0),
     COALESCE_ROW(GROUPED_PER_THREAD,    0, 0,        12, 0, 0),
+    /* That pass's blocks per SM, on 4-byte values. With 3, a large scatter takes 2 to 3% longer. */
+    COALESCE_ROW(GROUPING_BLOCKS,       0, 0,         4, 0, 0),
     /* A GPU starts about one block per clock, which is all that a pass costs if it is not needed. */
     COALESCE_ROW(PLACING_THREADS,       0, 0,      1024, 0, 0),
     /* copy_if: tiles are large, as each has to hear from those before it. A wider record is not
