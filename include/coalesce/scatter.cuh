@@ -56,7 +56,7 @@ struct inverter {
 // Gathers through the inverse, or else scatters through the map. Repeats leave
 // entries of the inverse unset, so it is kept within the input.
 template <unsigned Depth, class Blob, class Index>
-__global__ void __launch_bounds__(BLOCK_THREADS, filling_blocks)
+__global__ void __launch_bounds__(BLOCK_THREADS, permuting_blocks)
     inverted_kernel(const Blob *in, const Index *map, const unsigned *inverse,
                     const unsigned *goes_direct, Blob *out, size_t n) {
     const auto last = static_cast<unsigned>(n - 1);

@@ -16,13 +16,12 @@ enum class reach {
 
 COALESCE_BEGIN(coalesce::detail)
 
-// The blocks that fill an SM. Left alone, nvcc gives a gather 34 registers, and an SM 6 of its 8.
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-constexpr unsigned filling_blocks = 2048 / BLOCK_THREADS;
-#elif __CUDA_ARCH__ == 750
-constexpr unsigned filling_blocks = 1024 / BLOCK_THREADS;
+// A launch bound's blocks per SM. Where they were not measured, the same cap on registers can
+// spill.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 900
+constexpr unsigned permuting_blocks = PERMUTING_BLOCKS, grouping_blocks = GROUPING_BLOCKS;
 #else
-constexpr unsigned filling_blocks = 1536 / BLOCK_THREADS;
+constexpr unsigned permuting_blocks = 0, grouping_blocks = 0;
 #endif
 
 enum class mapped { source, target };
@@ -81,7 +80,7 @@ COALESCE_DEVICE void move_block_of_rows(const Blob *in, Map map, Blob *out, size
 }
 
 template <mapped Side, unsigned Depth, class Blob, class Index>
-__global__ void __launch_bounds__(BLOCK_THREADS, filling_blocks)
+__global__ void __launch_bounds__(BLOCK_THREADS, permuting_blocks)
     rows_kernel(const Blob *in, const Index *map, Blob *out, size_t n) {
     move_block_of_rows<Side, Depth>(
         in, [&](size_t i) { return __ldg(map + i); }, out, n);

@@ -74,6 +74,8 @@ enum {
     /* A gather needs this in flight per thread to hide the map's latency, in at most so many loads. */
     COALESCE_ROW(GATHER_BYTES,          0, 0,        32, 0, 0),
     COALESCE_ROW(GATHER_LOADS,          0, 0,         6, 0, 0),
+    /* Its blocks per SM, on sm_90 alone. Unasked, nvcc takes 34 registers, which leaves room for 6. */
+    COALESCE_ROW(PERMUTING_BLOCKS,      0, 0,         8, 0, 0),
     /* From this width on a struct is whole sectors enough that shuffling a tile gains nothing. */
     COALESCE_ROW(WIDEST_NEARBY_BYTES,   0, 0,       128, 0, 0),
     /* scatter: L2 keeps an output of this size until its sectors are whole, and one window of a
@@ -81,7 +83,7 @@ enum {
     COALESCE_ROW(CACHED_OUTPUT_BYTES,   0, 0,  16 << 20, 0, 0),
     COALESCE_ROW(WINDOW_BYTES,          0, 0,   2 << 20, 0, 0),
     COALESCE_ROW(GROUPED_PER_THREAD,    0, 0,        12, 0, 0),
-    /* That pass's blocks per SM, on 4-byte values. With 3, a large scatter takes 2 to 3% longer. */
+    /* That pass's blocks per SM, on sm_90 alone. With 3, a large scatter takes 2 to 3% longer. */
     COALESCE_ROW(GROUPING_BLOCKS,       0, 0,         4, 0, 0),
     /* A GPU starts about one block per clock, which is all that a pass costs if it is not needed. */
     COALESCE_ROW(PLACING_THREADS,       0, 0,      1024, 0, 0),

@@ -77,7 +77,7 @@ COALESCE_DEVICE unsigned counts_before(unsigned count) {
 
 // A block sorts its items by window in shared memory, so a warp writes a few contiguous runs.
 template <class Value, class Index, class Source>
-__global__ void __launch_bounds__(BLOCK_THREADS, sizeof(Value) <= 4 ? GROUPING_BLOCKS : 0)
+__global__ void __launch_bounds__(BLOCK_THREADS, sizeof(Value) <= 4 ? grouping_blocks : 0)
     group_kernel(Source source, const Index *map, size_t n, grouped<Value> out) {
     __shared__ unsigned starts[most_windows], leads[most_windows], targets[grouped_per_block];
     __shared__ Value values[grouped_per_block];
