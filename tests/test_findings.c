@@ -153,9 +153,9 @@ TEST(a_reason_names_only_what_differs_in_the_direction_of_the_result) {
         rows[i].model_dram_bytes = 128000;
     }
     assert_has(FINDINGS_OF(rows).text,
-               "by the model, AoS stores into 16 sectors for each record, and SoA 2");
+               "by the model, AoS stores into 16 sectors per record, and SoA 2");
     rows[0].model_dram_bytes = 1000000;
-    assert_has(FINDINGS_OF(rows).text, "AoS moves 1000 bytes of DRAM for each record, and SoA 128");
+    assert_has(FINDINGS_OF(rows).text, "AoS moves 1000 bytes of DRAM per record, and SoA 128");
     rows[0].median_ms = rows[0].low_ms = rows[0].high_ms = 1;
     assert_null(strstr(FINDINGS_OF(rows).text, "model"));
 }

@@ -40,7 +40,10 @@ struct grid share_grid(const struct runs *runs, const struct headline *headline,
                        unsigned *cautions) {
     const struct slice curve = headline->curve;
     struct grid grid = {.fits = SCREEN_COLUMNS};
-    GRID_CELL(&grid, "%s, of a copy, by %s", row_of_headline(headline)->experiment,
+    const struct row *const first = row_of_headline(headline);
+    const bool names_workload = *first->workload && curve.axis != AXIS_SETTING;
+    GRID_CELL(&grid, "%s%s, of a copy, by %s", first->experiment,
+              names_workload ? phrase(" (%s)", first->workload).text : "",
               axis_words(curve.entries->row, curve.axis).text);
     FOR_CASES (one, curve)
         GRID_CELL(&grid, "%s", size_phrase(place_on(one.entries->row, curve.axis)).text);

@@ -55,9 +55,12 @@ char *model_reason(const struct comparison *comparison) {
     const enum traffic_kind cause = limiting_kind(slower, faster);
     if (cause == TRAFFIC_KINDS || !has_ratio(&pair) || verdict_of(pair.speedup) == VERDICT_TIE)
         return NULL;
-    return text_of("by the model, %s %s %.4g %s for each record, and %s %.4g",
-                   layout_words(pair.baseline).text, traffic_words[cause].verb, slower.of[cause],
-                   traffic_words[cause].unit, layout_words(pair.row).text, faster.of[cause]);
+    const bool share_a_layout = same(layout_words(pair.baseline).text, layout_words(pair.row).text);
+    struct phrase (*const name)(const struct row *) =
+        share_a_layout ? variant_in_prose : layout_words;
+    return text_of("by the model, %s %s %.4g %s per record, and %s %.4g", name(pair.baseline).text,
+                   traffic_words[cause].verb, slower.of[cause], traffic_words[cause].unit,
+                   name(pair.row).text, faster.of[cause]);
 }
 
 char *allocation_reason(const struct comparison *comparison) {
