@@ -75,6 +75,10 @@ need_sanitizer() { command -v compute-sanitizer >/dev/null || skip "compute-sani
 test_memcheck() {
     need_sanitizer
     all_verified compute-sanitizer --error-exitcode 9 coalesce-bench --n 1,1283
+}
+
+test_memcheck_of_the_library() {
+    need_sanitizer
     compute-sanitizer --error-exitcode 9 "$bin/tests/library" small
 }
 
@@ -82,6 +86,10 @@ test_racecheck() {
     need_sanitizer
     all_verified compute-sanitizer --tool racecheck --error-exitcode 9 \
         --kernel-name-exclude kns=walk_on_gpu coalesce-bench --n 1283
+}
+
+test_racecheck_of_the_library() {
+    need_sanitizer
     # It does not follow a barrier that is initialised again, as a tile's is in a loop.
     compute-sanitizer --tool racecheck --error-exitcode 9 --kernel-name-exclude kns=stir_in_a_loop \
         "$bin/tests/library" small
