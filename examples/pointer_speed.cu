@@ -1,5 +1,6 @@
 // Times kernels through the drop-in pointer beside the same kernels written by hand, and the
-// conversions beside a copy. LAYOUT is aos, members or soa, with the matching -D:
+// conversions beside a copy. It prints a CSV. The layout is aos, members or soa, with the matching
+// -D:
 //
 //   coalesce-advise examples/particle.h --struct particle --layout soa --emit particle_layout.h
 //   nvcc -O3 -arch=native -I. -DLAYOUT=soa examples/pointer_speed.cu -o speed && ./speed
@@ -102,6 +103,7 @@ float ms_of(void (*kernel)(Parameters...), Arguments... arguments) {
 }
 
 enum layout { aos, members, soa };
+constexpr const char *layout_names[] = {"aos", "members", "soa"};
 
 int main() {
     particle *const structs = device_array<particle>(n);
@@ -118,7 +120,6 @@ int main() {
         median_ms([&] { check(particle_from_structs_on_device(view, structs, nullptr)); });
     const float back =
         median_ms([&] { check(particle_to_structs_on_device(view, structs, nullptr)); });
-    printf("conversions run at %.2f and %.2f of a copy\n", copy / in, copy / back);
 
     particle *const raw = reinterpret_cast<particle *>(words);
     float3 *const vectors = reinterpret_cast<float3 *>(words);
@@ -131,18 +132,22 @@ int main() {
                    : ms_of(drift_columns, words, words + n, words + 2 * n, words + 3 * n, dt);
     };
     const auto print = [](const char *kernel, float through, float by_hand) {
-        printf("%-18s %.3f ms, by hand %.3f ms\n", kernel, through, by_hand);
+        printf("%s,%s,%.4f,%.4f\n", layout_names[LAYOUT], kernel, through, by_hand);
     };
+    puts("layout,kernel,pointer_ms,by_hand_ms");
     print("three statements", ms_of(three_statements<pointer>, p, dt),
           drifting(three_statements<particle *>));
     if (LAYOUT == members)
-        printf("%-18s by hand without __restrict__ %.3f ms\n", "",
-               ms_of(drift_unrestricted, vectors, vectors + n, dt));
+        print("the same against columns that may overlap", ms_of(three_statements<pointer>, p, dt),
+              ms_of(drift_unrestricted, vectors, vectors + n, dt));
     print("a method", ms_of(method<pointer>, p, dt), drifting(method<particle *>));
-    print("a copy, in part", ms_of(copy_then_use<pointer>, p, out),
+    print("a copy of which little is used", ms_of(copy_then_use<pointer>, p, out),
           LAYOUT == aos ? ms_of(copy_then_use<particle *>, raw, out)
                         : ms_of(use_columns, mass, age, out));
     print("a binary search", ms_of(look_up<pointer>, p, out),
           LAYOUT == aos ? ms_of(look_up<particle *>, raw, out)
                         : ms_of(look_up_columns, mass, density, age, out));
+    print("converting from structs against a copy", in, copy);
+    print("converting to structs against a copy", back, copy);
+    return fflush(stdout) != 0;
 }

@@ -6,7 +6,7 @@
 #   <!-- coalesce-report ARGUMENTS -->     its tables
 #   <!-- case EXPERIMENT WORDS -->         the table of the headline case that starts with WORDS
 #   <!-- layouts REGEX -->                 those lines of the H100's summary
-#   <!-- table NAME FILE -->               scripts/tables/NAME.awk on results/reference/FILE
+#   <!-- table NAME FILE... -->            scripts/tables/NAME.awk on those files of results/reference
 set -euo pipefail
 export LC_ALL=C
 cd "$(dirname "$0")/.."
@@ -28,7 +28,10 @@ layouts() {
     awk -v wanted="^[|] ($*)" '/^[|] Which layout/ { print "\n" $0; getline; print } $0 ~ wanted { print; found = 1 }
         END { exit !found }' <(report summary h100.csv --format markdown)
 }
-table() { echo && awk -F, -f scripts/tables/columns.awk -f "scripts/tables/$1.awk" "results/reference/$2"; }
+table() {
+    local files=("${@:2}")
+    echo && awk -F, -f scripts/tables/columns.awk -f "scripts/tables/$1.awk" "${files[@]/#/results/reference/}"
+}
 
 regenerate() {
     local line words in_block=''

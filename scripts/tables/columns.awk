@@ -20,4 +20,4 @@ function print_grid(corner,    r, c, rule) {
     }
 }
 
-NR == 1 { for (c = 1; c <= NF; c++) at[$c] = c; next }
+FNR == 1 { for (c = 1; c <= NF; c++) at[$c] = c; next }
