@@ -24,6 +24,10 @@ $(BUILD)/tests/test_verdict: %: %.c.o $(call objects,tools/trace/verdict.c tools
 $(BUILD)/tests/test_driver: %: %.c.o $(BUILD)/harness/cuda.c.o $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka -lm)
 
+$(BUILD)/tests/test_flushing.c.o: private C_FLAGS += -isystem $(dir $(call tool_file,cupti.h))
+$(BUILD)/tests/test_flushing: %: %.c.o $(BUILD)/tools/trace/injected/times.c.o $(SUPPORT)
+	$(call link,$(HOST_CC),-lcmocka -lm -pthread)
+
 $(BUILD)/tests/test_harness: %: %.c.o $(HARNESS) $(SUPPORT)
 	$(call link,$(HOST_CXX),-lcmocka -lbenchmark $(CUDA_LIBS) -fopenmp)
 

@@ -8,17 +8,24 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "tools/trace/injected/files.h"
 #include "tools/trace/injected/thread.h"
 
-enum { BUFFER_BYTES = 256 << 10, FLUSH_EVERY_US = 50000, FLUSHED_WAITS = 1000 };
+enum {
+    BUFFER_BYTES = 256 << 10,
+    FLUSH_EVERY_US = 50000,
+    FLUSHED_WAITS = 1000,
+    LONGEST_FLUSH_SECONDS = 1
+};
 
 static struct times_file *file;
 static pid_t owner; /* a forked child has no CUPTI of its own */
-static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER,
-                       flush_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+/* It refuses a thread that holds it, as a flush may itself make a call that we follow. */
+static pthread_mutex_t flush_lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static bool has_ended, has_captured;
 static atomic_size_t launched, recorded; /* outside graphs */
 
@@ -124,10 +131,19 @@ static void take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, siz
     free(buffer);
 }
 
+/* A flush that is under way may have begun before the kernel ended, so it does not count for ours.
+ * The wait is limited, in case that flush needs a lock of the driver's that our caller holds. */
+static int await_turn_to_flush(void) {
+    struct timespec limit;
+    clock_gettime(CLOCK_REALTIME, &limit);
+    limit.tv_sec += LONGEST_FLUSH_SECONDS;
+    return pthread_mutex_timedlock(&flush_lock, &limit);
+}
+
 /* Never after the last one, when the driver may be going away. */
 static void flush(bool is_last) {
     if (getpid() != owner ||
-        (is_last ? pthread_mutex_lock : pthread_mutex_trylock)(&flush_lock) != 0)
+        (is_last ? pthread_mutex_lock(&flush_lock) : await_turn_to_flush()) != 0)
         return;
     if (!has_ended)
         cuptiActivityFlushAll(is_last ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
