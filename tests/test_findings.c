@@ -139,10 +139,13 @@ TEST(a_conversion_is_repaid_in_whole_passes) {
 
 TEST(an_unresolved_time_has_no_ratio) {
     struct row rows[] = {made_up_row("a", "", BIG, 8), made_up_row("b", "a:algorithm", BIG, 1e-6)};
-    rows[1].flags = FLAG_BELOW_RESOLUTION;
-    const struct outcome findings = FINDINGS_OF(rows);
-    assert_has(findings.text, "under resolution vs 8.00 ms");
-    assert_null(strstr(findings.text, "×"));
+    const char *const flags[] = {FLAG_BELOW_RESOLUTION, FLAG_LAUNCH_BOUND " " FLAG_ABOVE_PEAK};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        rows[1].flags = flags[i];
+        const struct outcome findings = FINDINGS_OF(rows);
+        assert_has(findings.text, "under resolution vs 8.00 ms");
+        assert_null(strstr(findings.text, "×"));
+    }
 }
 
 TEST(a_reason_names_only_what_differs_in_the_direction_of_the_result) {

@@ -42,7 +42,7 @@ const char *comparison_caution(const struct comparison *comparison);
 unsigned cautions_in(const struct comparison *comparison);
 
 static inline bool is_resolved(const struct row *row) {
-    return row && row_is_ok(row) && !row_has_flag(row, FLAG_BELOW_RESOLUTION);
+    return row && row_is_ok(row) && !row_is_under_resolution(row);
 }
 
 /* Whether both sides have a time above the timer's resolution. */

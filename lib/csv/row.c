@@ -42,8 +42,17 @@ bool row_has_flag(const struct row *row, const char *flag) {
     return has_word(row->flags, flag);
 }
 
+/* Noise can lift the time of doing nothing over the limit. No memory moves so much in a launch. */
+bool row_is_under_resolution(const struct row *row) {
+    return row_has_flag(row, FLAG_BELOW_RESOLUTION) ||
+           (row_has_flag(row, FLAG_LAUNCH_BOUND) && row_has_flag(row, FLAG_ABOVE_PEAK) &&
+            !row_has_flag(row, FLAG_CACHE_SIZED));
+}
+
 double share_of_copy(const struct row *row) {
-    return row->working_set_bytes == NO_COUNT ? NAN : row->gb_per_s / row->copy_gb_per_s;
+    return row->working_set_bytes == NO_COUNT || row_is_under_resolution(row)
+               ? NAN
+               : row->gb_per_s / row->copy_gb_per_s;
 }
 
 bool row_times_the_host(const struct row *row) {

@@ -130,6 +130,9 @@ bool row_has_flag(const struct row *row, const char *flag);
  * not. */
 double share_of_copy(const struct row *row);
 
+/* Whether its time cannot be told from that of nothing, so that it has no rate and no ratio. */
+bool row_is_under_resolution(const struct row *row);
+
 /* Whether a GPU's row includes the time of the host or its link, and so is not the GPU's alone. */
 bool row_times_the_host(const struct row *row);
 

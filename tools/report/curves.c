@@ -110,7 +110,7 @@ static struct figure figure_of(const struct gallery *gallery, struct slice slice
     bool unresolved = false;
     FOR_ENTRIES (at, slice) {
         cautions |= cautions_of(at->row) & CAUTION_THROTTLED;
-        unresolved = unresolved || row_has_flag(at->row, FLAG_BELOW_RESOLUTION);
+        unresolved = unresolved || row_is_under_resolution(at->row);
     }
     return (struct figure){
         name, title_for(gallery, slice),

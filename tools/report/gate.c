@@ -57,14 +57,14 @@ static void judge_times(struct tally *tally, const struct run *run, const struct
                         const struct row *now) {
     const bool includes_host = same(before->timing, TIMING_HOST) || same(now->timing, TIMING_HOST);
     const double lost_ms = now->median_ms - before->median_ms;
-    if (row_has_flag(now, FLAG_BELOW_RESOLUTION) || lost_ms <= device_slack_ms ||
+    if (row_is_under_resolution(now) || lost_ms <= device_slack_ms ||
         now->low_ms <= before->high_ms)
         return;
     const double percent = 100 * lost_ms / before->median_ms;
     double limit = tally->gate->tolerated_percent;
     if (!tally->is_one_card && !includes_host && same(now->order, ORDER_IS_RANDOM))
         limit = fmax(limit, random_percent_between_cards);
-    if (row_has_flag(before, FLAG_BELOW_RESOLUTION))
+    if (row_is_under_resolution(before))
         report(tally, NOW_TAKES_TIME,
                phrase("from under resolution to %s", time_phrase(now->median_ms).text).text, run,
                now);

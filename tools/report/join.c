@@ -77,8 +77,7 @@ const struct row *row_of_key(const struct join *join, size_t key) {
 bool speedup_at(const struct join *join, size_t key, size_t run, struct interval *speedup) {
     const struct row *const first = rows_of_key(join, key)[0], *const row =
                                                                    rows_of_key(join, key)[run];
-    if (!first || !row || row_has_flag(first, FLAG_BELOW_RESOLUTION) ||
-        row_has_flag(row, FLAG_BELOW_RESOLUTION))
+    if (!first || !row || row_is_under_resolution(first) || row_is_under_resolution(row))
         return false;
     *speedup = speedup_of(time_of(row), time_of(first));
     return true;

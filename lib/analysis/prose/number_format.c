@@ -24,8 +24,7 @@ struct phrase time_phrase(double ms) {
 }
 
 struct phrase row_time_phrase(const struct row *row) {
-    return row_has_flag(row, FLAG_BELOW_RESOLUTION) ? phrase("under resolution")
-                                                    : time_phrase(row->median_ms);
+    return row_is_under_resolution(row) ? phrase("under resolution") : time_phrase(row->median_ms);
 }
 
 /* A slowdown reads better as a factor above one. */
