@@ -91,7 +91,7 @@ titled() { grep -q "$1" <(sed -n 's/\\0012/ /g; /^heading = /p' "$2"); }
 says() { grep -q "$1" <(report summary "$2" | tr -s ' \n' ' '); }
 
 test_every_sentence_and_title_turns_with_the_times() {
-    only ',\(stride\|width\|fields\|stencil\|intensity\|comparator\|reduce\),' "$h100" >before.csv
+    only ',\(stride\|width\|fields\|stencil\|intensity\|compact\|deposit\|comparator\|reduce\),' "$h100" >before.csv
     inverted <before.csv >after.csv
     winners before.csv >expected
     [ "$(wc -l <expected)" -ge 12 ]

@@ -118,6 +118,12 @@ static struct phrase speed_cell(const struct across *across, const struct row *s
     return phrase("%.2f×%s", pair.speedup.value, caution_marks(marked).text);
 }
 
+/* As on the first screen, an experiment on access patterns gets one line. */
+static bool is_further_pattern(const struct headlines *headlines, size_t h) {
+    return h > 0 && end_of_experiment(headlines, h - 1) > h &&
+           compares_patterns(headlines->all[h].at);
+}
+
 static const char *const tunings[] = {"plain", "tuned"};
 
 struct grid contrast_grid(const struct across *across, unsigned *cautions) {
@@ -132,6 +138,8 @@ struct grid contrast_grid(const struct across *across, unsigned *cautions) {
     end_heading(&grid);
     for (size_t h = 0; h < across->headlines->count; h++) {
         const struct row *const shared = row_of_headline(&across->headlines->all[h]);
+        if (is_further_pattern(across->headlines, h))
+            continue;
         GRID_CELL(&grid, "  %s", across->headlines->all[h].words.text);
         for (size_t t = 0; t < COUNT_OF(tunings); t++)
             for (size_t r = 0; r < runs->count; r++) {

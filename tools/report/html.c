@@ -105,18 +105,21 @@ static void put_contrast(const struct page *page) {
 
 static struct grid row_grid(const struct run *run, const char *experiment) {
     struct grid grid = {0};
-    const char *const headings[] = {"variant", "case",      "median", "95% interval",
-                                    "GB/s",    "of a copy", "flags"};
+    const char *const headings[] = {"case", "variant",   "median", "95% interval",
+                                    "GB/s", "of a copy", "flags"};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         GRID_CELL(&grid, "%s", headings[i]);
     end_heading(&grid);
+    struct phrase above = {0};
     for (const struct row *row = run->rows; row < run->rows + run->count; row++) {
         if (!same(row->experiment, experiment))
             continue;
         const bool ok = row_is_ok(row), has_rate = ok && !isnan(row->gb_per_s);
         const double share = share_of_copy(row);
+        const struct phrase its_case = case_phrase(row);
+        GRID_CELL(&grid, "%s", same(its_case.text, above.text) ? "" : its_case.text);
+        above = its_case;
         GRID_CELL(&grid, "%s", row->variant);
-        GRID_CELL(&grid, "%s", case_phrase(row).text);
         GRID_CELL(&grid, "%s", ok ? row_time_phrase(row).text : row->status);
         GRID_CELL(&grid, "%s",
                   has_rate ? phrase("%.4g–%.4g ms", row->low_ms, row->high_ms).text : "");

@@ -39,7 +39,7 @@ void put_grid(FILE *out, struct grid grid, bool stacks) {
 
 static void put_in_address(FILE *out, const char *text, size_t size) {
     for (const unsigned char *c = (const unsigned char *)text; size > 0; c++, size--)
-        if (isspace(*c) && (size == 1 || !isspace(c[1])))
+        if (isspace(*c) && !isspace(c[1]) && (*c == ' ' || c[1] != '<'))
             fputc(' ', out);
         else if (*c > 126 || strchr("%#&", *c))
             fprintf(out, "%%%02X", *c);
@@ -58,18 +58,21 @@ void put_figure(FILE *out, const struct gallery *gallery, const struct figure *f
             &needless,
             "<g [^>]*>[[:space:]]*</g>|<title>[^<]*</title>|<filter.[^/]*/>[^/]*/>[^/]*/filter>"
             "| stroke-linecap=.butt.| stroke-linejoin=.miter.| stroke-width=.1\\.00.| color=.black."
-            "| font-family=.DejaVu Sans.| class=.gridline.| font-size=.12\\.00.| "
-            "text-anchor=.start."
+            "| font-family=.DejaVu Sans.| class=.gridline.| font-size=.12\\.00."
+            "| text-anchor=.start.| fill=.none. color=.black. stroke=.currentColor.| stroke=.none."
+            "| id=.gnuplot[_a-z0-9]*.|<desc>[^<]*</desc>|</svg>"
             "|<[^<]* id=.gp(Dot|Pt[012]|Pt9|Pt1[034])[^0-9][^>]*>",
             REG_EXTENDED) != 0)
         die_out_of_memory();
     fputs("<img alt=\"", out);
     put_text(out, figure->title.text);
     fputs("\" src=\"data:image/svg+xml,", out);
-    /* A phone has other fonts. */
+    /* The defaults are stated once. A phone has other fonts. */
     const char *const root = strstr(svg, "<svg");
     size_t done = root ? (size_t)(root - svg) + strlen("<svg") : size;
-    fputs("<svg font-family='DejaVu Sans,sans-serif' font-size='12'", out);
+    fputs("<svg font-family='DejaVu Sans,sans-serif' font-size='12' fill='none' "
+          "stroke='currentColor'",
+          out);
     regmatch_t match = {(regoff_t)done, (regoff_t)size};
     for (; regexec(&needless, svg, 1, &match, REG_STARTEND) == 0;
          match = (regmatch_t){match.rm_eo, (regoff_t)size}) {
@@ -77,7 +80,7 @@ void put_figure(FILE *out, const struct gallery *gallery, const struct figure *f
         done = (size_t)match.rm_eo;
     }
     put_in_address(out, svg + done, size - done);
-    fputs("\">\n", out);
+    fputs("<style>text,polygon,g>rect{stroke:none}</style></svg>\">\n", out);
     regfree(&needless);
     free(svg);
     free(path);
