@@ -126,6 +126,25 @@ test_typed_flags_are_nvccs_and_nothing_is_left_behind() {
     rmdir temporary
 }
 
+test_folders_are_searched_in_the_compilers_order() {
+    mkdir one two
+    echo '#define FOUND 1' >one/found.h
+    echo '#define FOUND 2' >two/found.h
+    echo '#error this hides the header of the system' >two/stdint.h
+    local name flags size
+    for name in '<found.h>' '"found.h"'; do
+        printf '#include %s\nstruct s { char bytes[FOUND]; };\n' "$name" >s.h
+        for flags in '-Ione -Itwo -isystem one' '-Ione -iquote two' '-idirafter one -isystem two' \
+            '-iquote one -Itwo -isystem one' '-Ione -isystem two -idirafter one'; do
+            read -ra flags <<<"$flags"
+            size=$("$host_cc" "${flags[@]}" -E -dM s.h | sed -n 's/^#define FOUND //p')
+            NVCC=false has_size "$size" s.h --struct s --describe -- "${flags[@]}"
+        done
+    done
+    printf '#include <stdint.h>\n#include <found.h>\nstruct s { int8_t bytes[FOUND]; };\n' >s.cuh
+    has_size 2 s.cuh --struct s --describe -- -Xcompiler -iquote,one,-idirafter,two
+}
+
 # The advisor and nvcc each get the same flags. Each macro sets one bit of the struct's size.
 test_random_flags_give_the_size_that_nvcc_gives() {
     mkdir low high
@@ -143,7 +162,8 @@ test_random_flags_give_the_size_that_nvcc_gives() {
     printf '#include "s.cuh"\n__device__ char size[sizeof(s)];\n' >size.cu
     local flags size choices=(-DA '-D A' '-DZ,A' -UA '-U Z,A' '--define-macro=B=2,C' '--undefine-macro B' '-D=D' '-UC,D'
         -Xcompiler=-DA '-Xcompiler -UA,-DD' '--compiler-options -DC,-fopenmp' '-Xcompiler=-Wp\,-DD' '-Xcompiler @host.rsp'
-        '--options-file nvcc.rsp' '-optf=nvcc.rsp' -Ihigh '-I low,high' -Xcompiler=-Ihigh '-isystem high' '-include forced.h'
+        '--options-file nvcc.rsp' '-optf=nvcc.rsp' -Ihigh '-I low,high' -Xcompiler=-Ihigh '-isystem high'
+        '-include forced.h' '-Xcompiler -isystem,high' -Xcompiler=-idirafter,high
         -Xcompiler=-O2 -rdc=true -arch=sm_90a '-Xcompiler -gsplit-dwarf' -Xcompiler=-fdebug-types-section -lineinfo)
     RANDOM=19
     for ((round = 0; round < $(breadth 4 40); round++)); do

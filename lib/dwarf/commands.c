@@ -60,9 +60,14 @@ static struct source source_of(const struct entry *entry, struct source source, 
 }
 
 static char *flags_in_words(const struct source *source) {
-    const struct texts lists[] = {source->folders,         source->system_folders,
-                                  source->forced_includes, source->directives,
-                                  source->flags,           source->host_flags};
+    const struct texts lists[] = {source->folders[QUOTE_FOLDER],
+                                  source->folders[PLAIN_FOLDER],
+                                  source->folders[SYSTEM_FOLDER],
+                                  source->folders[LAST_FOLDER],
+                                  source->forced_includes,
+                                  source->directives,
+                                  source->flags,
+                                  source->host_flags};
     char *text = text_of("%d %s %s", source->is_c, source->standard ? source->standard : "",
                          source->target ? source->target : "");
     for (size_t l = 0; l < COUNT_OF(lists); l++)
@@ -88,8 +93,10 @@ static struct child start_listing(const struct entry *entry, const struct source
         const char *flag;
         struct texts values;
     } lists[] = {{"-D", source->macros},
-                 {"-I", source->folders},
-                 {"-isystem", source->system_folders},
+                 {"-iquote", source->folders[QUOTE_FOLDER]},
+                 {"-I", source->folders[PLAIN_FOLDER]},
+                 {"-isystem", source->folders[SYSTEM_FOLDER]},
+                 {"-idirafter", source->folders[LAST_FOLDER]},
                  {"-include", source->forced_includes}};
     for (size_t l = 0; l < COUNT_OF(lists); l++)
         for (size_t i = 0; i < lists[l].values.count; i++)

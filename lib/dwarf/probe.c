@@ -44,6 +44,11 @@ static void link_to(const char *target, const char *name) {
     free(link);
 }
 
+static struct phrase folder_link(size_t kind, size_t number) {
+    static const char *const names[FOLDER_KINDS] = {"quoted", "include", "system", "last"};
+    return phrase("%s%zu", names[kind], number);
+}
+
 /* Links the header under a plain name that is still its own in the compiler's messages. */
 static struct phrase link_source(const struct source *source) {
     char *const copy = text_of("%s", source->header);
@@ -54,10 +59,9 @@ static struct phrase link_source(const struct source *source) {
         *c = isalnum((unsigned char)*c) || strchr(".-", *c) ? *c : '_';
     link_to(source->header, starts_with(name.text, "header") ? name.text : "readable");
     link_to(dirname(copy), "beside");
-    for (size_t i = 0; i < source->folders.count; i++)
-        link_to(source->folders.all[i], phrase("include%zu", i).text);
-    for (size_t i = 0; i < source->system_folders.count; i++)
-        link_to(source->system_folders.all[i], phrase("system%zu", i).text);
+    for (size_t kind = 0; kind < FOLDER_KINDS; kind++)
+        for (size_t i = 0; i < source->folders[kind].count; i++)
+            link_to(source->folders[kind].all[i], folder_link(kind, i).text);
     for (size_t i = 0; i < source->forced_includes.count; i++)
         if (access(source->forced_includes.all[i], F_OK) == 0) {
             char *const forced = text_of("%s", source->forced_includes.all[i]);
@@ -145,14 +149,28 @@ static void add_all(struct texts *list, const char *const words[]) {
         ADD_TEXT(*list, *words++);
 }
 
+static bool is_system_folder(const struct source *source, const char *folder) {
+    for (size_t i = 0; i < source->folders[SYSTEM_FOLDER].count; i++)
+        if (same_file(source->folders[SYSTEM_FOLDER].all[i], folder))
+            return true;
+    return false;
+}
+
+/* -isystem would have the compiler name the files by their real paths, so -I stands in for it. That
+ * leaves one of its rules to us: a folder that has both flags is searched in its later place. */
 static void add_folders(struct texts *arguments, const struct probe *probe) {
+    static const char *const flags[FOLDER_KINDS] = {"-iquote", "-I", "-I", "-idirafter"};
+    const struct source *const source = probe->source;
     const bool is_linked_alone = starts_with(probe->header, "header"); /* without its neighbours */
     ADD_TEXT(*arguments, is_linked_alone ? "-Ibeside" : "-I.");
-    for (size_t i = 0; i < probe->source->folders.count; i++)
-        ADD_TEXT(*arguments, interned(phrase("-Iinclude%zu", i).text));
-    /* Not -isystem, which would have the compiler name the files by their real paths. */
-    for (size_t i = 0; i < probe->source->system_folders.count; i++)
-        ADD_TEXT(*arguments, interned(phrase("-Isystem%zu", i).text));
+    for (size_t kind = 0; kind < FOLDER_KINDS; kind++) {
+        const bool is_passed_on = probe->attempt->with_nvcc && !same(flags[kind], "-I");
+        for (size_t i = 0; i < source->folders[kind].count; i++)
+            if (kind >= SYSTEM_FOLDER || !is_system_folder(source, source->folders[kind].all[i]))
+                ADD_TEXT(*arguments, interned(phrase("%s%s%s", is_passed_on ? "-Xcompiler=" : "",
+                                                     flags[kind], folder_link(kind, i).text)
+                                                  .text));
+    }
     ADD_TEXT(*arguments, is_linked_alone ? "-I." : "-Ibeside");
 }
 

@@ -55,7 +55,7 @@ static struct texts list_of(const char *value) {
 }
 
 void add_folder(struct source *source, const char *value) {
-    add_texts(&source->folders,
+    add_texts(&source->folders[PLAIN_FOLDER],
               access(value, F_OK) == 0 ? (struct texts){&value, 1} : list_of(value));
 }
 
@@ -83,15 +83,17 @@ struct texts words_of(const char *command, const char *origin) {
 }
 
 enum meaning {
-    FOLDER,
-    SYSTEM_FOLDER,
-    FORCED_INCLUDE,
+    INCLUDE_QUOTED = QUOTE_FOLDER,
+    INCLUDE = PLAIN_FOLDER,
+    INCLUDE_SYSTEM = SYSTEM_FOLDER,
+    INCLUDE_LAST = LAST_FOLDER,
+    FORCED_INCLUDE = FOLDER_KINDS,
     DEFINE,
     UNDEFINE,
     OPTIONS_FILE,
-    FOR_THE_HOST,
-    FIRST_SINGLE, /* to nvcc, the value of each one above is a list */
-    STANDARD = FIRST_SINGLE,
+    FIRST_SINGLE, /* to nvcc, the value of each one above is a list of values */
+    FOR_THE_HOST = FIRST_SINGLE,
+    STANDARD,
     LANGUAGE,
     TARGET,
     RELOCATABLE,
@@ -104,10 +106,10 @@ static const struct flag {
     enum meaning meaning;
     bool joins;
 } known_flags[] = {
-    {"-I", "--include-path", FOLDER, true},
-    {"-iquote", "", FOLDER, true},
-    {"-isystem", "--system-include", SYSTEM_FOLDER, true},
-    {"-idirafter", "", SYSTEM_FOLDER, true},
+    {"-I", "--include-path", INCLUDE, true},
+    {"-iquote", "", INCLUDE_QUOTED, true},
+    {"-isystem", "--system-include", INCLUDE_SYSTEM, true},
+    {"-idirafter", "", INCLUDE_LAST, true},
     {"-include", "--pre-include", FORCED_INCLUDE, false},
     {"-imacros", "", FORCED_INCLUDE, false},
     {"-D", "--define-macro", DEFINE, true},
@@ -157,6 +159,16 @@ static void add_file(struct command command, const char *path) {
     free(text);
 }
 
+/* All at once, as a flag's value may be the next item. */
+static void add_host_words(struct command command, struct texts items) {
+    struct texts words = {0};
+    for (size_t i = 0; i < items.count; i++)
+        add_texts(&words, words_of(items.all[i], "-Xcompiler"));
+    command.is_nvcc = false;
+    add_words(command, words);
+    free(words.all);
+}
+
 /* One target is enough to read the code, and the last counts. */
 static void add_target(struct source *source, const char *value) {
     const char *const compute = strstr(value, "compute_"), *const target =
@@ -173,20 +185,18 @@ static void add_value(struct command command, enum meaning meaning, const char *
     const char *const path = path_in(command.folder, value);
     const bool exists = access(path, F_OK) == 0;
     switch (meaning) {
-    case FOLDER:
-    case SYSTEM_FOLDER:
+    case INCLUDE_QUOTED:
+    case INCLUDE:
+    case INCLUDE_SYSTEM:
+    case INCLUDE_LAST:
         if (exists || !command.folder)
-            add_texts(meaning == FOLDER ? &source->folders : &source->system_folders,
-                      (struct texts){(const char *[]){path}, 1});
+            ADD_TEXT(source->folders[meaning], path);
         break;
     case FORCED_INCLUDE: ADD_TEXT(source->forced_includes, exists ? path : value); break;
     case DEFINE: ADD_TEXT(source->directives, text_of("-D%s", checked_macro(value))); break;
     case UNDEFINE: ADD_TEXT(source->directives, text_of("-U%s", checked_macro(value))); break;
     case OPTIONS_FILE: add_file(command, path); break;
-    case FOR_THE_HOST:
-        command.is_nvcc = false;
-        add_words(command, words_of(value, "-Xcompiler"));
-        break;
+    case FOR_THE_HOST: add_host_words(command, list_of(value)); break;
     case STANDARD:
         command.own->standard = safe(phrase("-std=%s", value).text);
         command.own->is_c = !strstr(value, "++");
@@ -230,8 +240,7 @@ static void add_words(struct command command, struct texts words) {
         if (!*rest && i + 1 == words.count)
             die(EXIT_BAD_INPUT, "the compiler flag %s needs a value", words.all[i]);
         const char *value = *rest ? rest + (*rest == '=') : words.all[++i];
-        const bool is_list =
-            flag->meaning == FOR_THE_HOST || (command.is_nvcc && flag->meaning < FIRST_SINGLE);
+        const bool is_list = command.is_nvcc && flag->meaning < FIRST_SINGLE;
         const struct texts values = is_list ? list_of(value) : (struct texts){&value, 1};
         for (size_t v = 0; v < values.count; v++)
             if (*values.all[v])
@@ -240,8 +249,8 @@ static void add_words(struct command command, struct texts words) {
 }
 
 static void add_lists(struct source *to, const struct source *from) {
-    add_texts(&to->folders, from->folders);
-    add_texts(&to->system_folders, from->system_folders);
+    for (size_t kind = 0; kind < FOLDER_KINDS; kind++)
+        add_texts(&to->folders[kind], from->folders[kind]);
     add_texts(&to->forced_includes, from->forced_includes);
     add_texts(&to->directives, from->directives);
     add_texts(&to->flags, from->flags);

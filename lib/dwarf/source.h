@@ -4,9 +4,12 @@
 
 #include "lib/base/text.h"
 
+/* Of -iquote, -I, -isystem and -idirafter, which is the order that a compiler searches them in. */
+enum folder_kind { QUOTE_FOLDER, PLAIN_FOLDER, SYSTEM_FOLDER, LAST_FOLDER, FOLDER_KINDS };
+
 struct source {
     const char *header, *name;
-    struct texts folders, system_folders, forced_includes;
+    struct texts folders[FOLDER_KINDS], forced_includes;
     struct texts macros; /* NAME or NAME=VALUE, from our own -D. An emitted header repeats them. */
     struct texts directives; /* -DNAME=VALUE and -UNAME from the compiler's flags, in order */
     struct texts flags, host_flags; /* the rest, of characters that mean nothing to a shell */
