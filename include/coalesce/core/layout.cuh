@@ -30,9 +30,11 @@ COALESCE_HOST_DEVICE unsigned char *address(place at, spot where) {
         where.align > where.size
             ? static_cast<unsigned char *>(__builtin_assume_aligned(at.memory, VECTOR_BYTES))
             : at.memory;
+    // Signed, as a pointer into the middle of an array of structs has negative indices.
     unsigned char *const in_first_group =
-        memory + coalesce_v2_place(static_cast<size_t>(at.index), where.stride, where.tile,
-                                   where.offset, where.size);
+        memory +
+        static_cast<ptrdiff_t>(coalesce_v2_place(static_cast<size_t>(at.index), where.stride,
+                                                 where.tile, where.offset, where.size));
     // Written as an array of halves, so that the compiler sees the odd multiple.
     using pair = unsigned char[2][256];
     return reinterpret_cast<unsigned char *>(reinterpret_cast<pair *>(in_first_group) +
