@@ -44,16 +44,33 @@ test_members_are_named_from_debug_information() {
     [ "$(grep -c '^Array.*(molecule)' said)" = 1 ]
 }
 
+# trace_as_built_with COMPILER FLAGS: as if the kernels were in a shared object that was built so.
+trace_as_built_with() {
+    "$nvcc" -ccbin "$1" -std=c++17 -w -g -I"$root" -I"$root/include" -Xcompiler "-fPIC,$2" \
+        -c "$root/tests/known_accesses.cu" -o known.o
+    "$host_cxx" -shared known.o -o known.so
+    trace_as "$PWD/known.so"
+}
+
 test_debug_information_may_be_split_in_type_units_or_in_a_shared_object() {
     local flags compiler
     for compiler in $(breadth "$host_cxx" "$host_cxx clang++"); do
-        for flags in -gsplit-dwarf $(breadth '' '-fdebug-types-section -gdwarf-4,-fdebug-types-section,-gsplit-dwarf'); do
-            "$nvcc" -ccbin "$compiler" -std=c++17 -w -g -I"$root" -I"$root/include" -Xcompiler "-fPIC,$flags" \
-                -c "$root/tests/known_accesses.cu" -o known.o
-            "$host_cxx" -shared known.o -o known.so
-            trace_as "$PWD/known.so"
+        for flags in -gsplit-dwarf $(breadth '' '-fdebug-types-section -gdwarf-4,-fdebug-types-section -gdwarf-4,-gsplit-dwarf'); do
+            trace_as_built_with "$compiler" "$flags"
             has_the_known_names trace.csv
         done
+    done
+}
+
+# libdw reads only the first type unit of a .dwo file.
+test_type_units_in_split_debug_information_give_no_wrong_names() {
+    named_rows() { awk -F, '$25 != "" { print $24, $25 }' trace.csv | sort -u; }
+    trace_as "$bin/tests/known_accesses"
+    named_rows >right
+    for version in $(breadth 5 '4 5'); do
+        trace_as_built_with "$host_cxx" -gdwarf-$version,-fdebug-types-section,-gsplit-dwarf
+        [ -z "$(comm -13 right <(named_rows))" ]
+        grep -qF -- '--struct NAME' said
     done
 }
 
