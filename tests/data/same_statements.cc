@@ -7,7 +7,7 @@
 #include "emitted.h"
 
 constexpr int n = 300;
-static volatile int zero;
+[[maybe_unused]] static volatile int zero; // for an index that the compiler cannot see
 
 template <class Pointer>
 static void run(Pointer p) {
