@@ -135,7 +135,8 @@ test_folders_are_searched_in_the_compilers_order() {
     for name in '<found.h>' '"found.h"'; do
         printf '#include %s\nstruct s { char bytes[FOUND]; };\n' "$name" >s.h
         for flags in '-Ione -Itwo -isystem one' '-Ione -iquote two' '-idirafter one -isystem two' \
-            '-iquote one -Itwo -isystem one' '-Ione -isystem two -idirafter one'; do
+            '-iquote one -Itwo -isystem one' '-Ione -isystem two -idirafter one' \
+            '-idirafter one -isystem one -isystem two'; do
             read -ra flags <<<"$flags"
             size=$("$host_cc" "${flags[@]}" -E -dM s.h | sed -n 's/^#define FOUND //p')
             NVCC=false has_size "$size" s.h --struct s --describe -- "${flags[@]}"
@@ -143,6 +144,12 @@ test_folders_are_searched_in_the_compilers_order() {
     done
     printf '#include <stdint.h>\n#include <found.h>\nstruct s { int8_t bytes[FOUND]; };\n' >s.cuh
     has_size 2 s.cuh --struct s --describe -- -Xcompiler -iquote,one,-idirafter,two
+}
+
+test_flags_for_the_preprocessor_count_last() {
+    echo 'struct s { char bytes[BYTES]; };' >s.cuh
+    has_size 3 s.cuh --struct s --describe -- '-Xcompiler=-Wp\,-DBYTES=3' -UBYTES
+    has_size 5 s.cuh --struct s --describe -- -Xcompiler -Xpreprocessor,-DBYTES=5 -UBYTES
 }
 
 # The advisor and nvcc each get the same flags. Each macro sets one bit of the struct's size.

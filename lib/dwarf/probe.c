@@ -157,7 +157,7 @@ static bool is_system_folder(const struct source *source, const char *folder) {
 }
 
 /* -isystem would have the compiler name the files by their real paths, so -I stands in for it. That
- * leaves one of its rules to us: a folder that has both flags is searched in its later place. */
+ * leaves one of its rules to us: a folder that has it and another flag is searched in its place. */
 static void add_folders(struct texts *arguments, const struct probe *probe) {
     static const char *const flags[FOLDER_KINDS] = {"-iquote", "-I", "-I", "-idirafter"};
     const struct source *const source = probe->source;
@@ -166,7 +166,7 @@ static void add_folders(struct texts *arguments, const struct probe *probe) {
     for (size_t kind = 0; kind < FOLDER_KINDS; kind++) {
         const bool is_passed_on = probe->attempt->with_nvcc && !same(flags[kind], "-I");
         for (size_t i = 0; i < source->folders[kind].count; i++)
-            if (kind >= SYSTEM_FOLDER || !is_system_folder(source, source->folders[kind].all[i]))
+            if (kind == SYSTEM_FOLDER || !is_system_folder(source, source->folders[kind].all[i]))
                 ADD_TEXT(*arguments, interned(phrase("%s%s%s", is_passed_on ? "-Xcompiler=" : "",
                                                      flags[kind], folder_link(kind, i).text)
                                                   .text));

@@ -93,6 +93,7 @@ enum meaning {
     OPTIONS_FILE,
     FIRST_SINGLE, /* to nvcc, the value of each one above is a list of values */
     FOR_THE_HOST = FIRST_SINGLE,
+    FOR_THE_PREPROCESSOR,
     STANDARD,
     LANGUAGE,
     TARGET,
@@ -117,7 +118,8 @@ static const struct flag {
     {"-optf", "--options-file", OPTIONS_FILE, false},
     {"@", "", OPTIONS_FILE, true},
     {"-Xcompiler", "--compiler-options", FOR_THE_HOST, false},
-    {"-Wp,", "", FOR_THE_HOST, true},
+    {"-Wp,", "", FOR_THE_PREPROCESSOR, true},
+    {"-Xpreprocessor", "", FOR_THE_PREPROCESSOR, false},
     {"-std", "--std", STANDARD, false},
     {"-x", "--x", LANGUAGE, false},
     {"-gencode", "--generate-code", TARGET, false},
@@ -129,9 +131,10 @@ static const struct flag {
     {"-o", "--output-file", IGNORED, false},
 };
 
-/* nvcc gives the host compiler's flags first, wherever they stand, so they are collected apart. */
+/* Wherever they stand, the flags for nvcc's host compiler count first and those for the
+ * preprocessor last, so they are collected apart. */
 struct command {
-    struct source *own, *host;
+    struct source *own, *host, *preprocessor;
     const char *folder;
     bool is_nvcc;
     unsigned depth; /* of files of options */
@@ -197,6 +200,10 @@ static void add_value(struct command command, enum meaning meaning, const char *
     case UNDEFINE: ADD_TEXT(source->directives, text_of("-U%s", checked_macro(value))); break;
     case OPTIONS_FILE: add_file(command, path); break;
     case FOR_THE_HOST: add_host_words(command, list_of(value)); break;
+    case FOR_THE_PREPROCESSOR:
+        command.host = command.preprocessor;
+        add_host_words(command, list_of(value));
+        break;
     case STANDARD:
         command.own->standard = safe(phrase("-std=%s", value).text);
         command.own->is_c = !strstr(value, "++");
@@ -265,8 +272,8 @@ void add_flags(struct source *source, struct texts words, const char *folder) {
     struct source own = {.standard = source->standard,
                          .target = source->target,
                          .is_c = source->is_c},
-                  host = {0};
-    add_words((struct command){&own, &host, folder, is_nvcc, 0}, words);
+                  host = {0}, preprocessor = {0};
+    add_words((struct command){&own, &host, &preprocessor, folder, is_nvcc, 0}, words);
     /* New lists, as another copy of the source may share the present ones. */
     struct source whole = {source->header,           source->name,         .macros = source->macros,
                            .standard = own.standard, .target = own.target, .is_c = own.is_c,
@@ -274,5 +281,6 @@ void add_flags(struct source *source, struct texts words, const char *folder) {
     add_lists(&whole, source);
     add_lists(&whole, &host);
     add_lists(&whole, &own);
+    add_lists(&whole, &preprocessor);
     *source = whole;
 }
