@@ -10,7 +10,7 @@ test_random_statements_give_the_same_records_as_on_a_raw_pointer() {
     local seed=20
     for layout in $(breadth 'aos soa' 'aos aos16 members soa aosoa8 soa'); do
         "$bin/tests/random_struct" $((++seed)) >subject.h
-        advise_in_c subject.h --struct subject --emit emitted.h --layout $layout
+        advise_in_c subject.h --struct subject --emit emitted.h --layout "$layout"
         for compiler in ${HOST_COMPILERS:-$host_cxx}; do
             host_cxx=$compiler compile_cxx -Wno-deprecated-declarations -fsanitize=address,undefined -fno-sanitize-recover=all "$data/same_statements.cc" -o same
             ./same
@@ -114,7 +114,7 @@ test_what_would_change_its_meaning_does_not_compile() {
 
 test_the_particle_example_builds_unchanged_under_every_layout() {
     for layout in $(breadth 'aos soa' 'aos members soa aosoa32'); do
-        coalesce-advise "$root/examples/particle.h" --struct particle --layout $layout --emit particle_layout.h
+        coalesce-advise "$root/examples/particle.h" --struct particle --layout "$layout" --emit particle_layout.h
         compile_cuda -Werror all-warnings -Xcompiler -Werror -I. -c "$root/examples/particles.cu"
     done
 }

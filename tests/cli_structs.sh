@@ -170,7 +170,7 @@ test_random_flags_give_the_size_that_nvcc_gives() {
     local flags size choices=(-DA '-D A' '-DZ,A' -UA '-U Z,A' '--define-macro=B=2,C' '--undefine-macro B' '-D=D' '-UC,D'
         -Xcompiler=-DA '-Xcompiler -UA,-DD' '--compiler-options -DC,-fopenmp' '-Xcompiler=-Wp\,-DD' '-Xcompiler @host.rsp'
         '--options-file nvcc.rsp' '-optf=nvcc.rsp' -Ihigh '-I low,high' -Xcompiler=-Ihigh '-isystem high'
-        '-include forced.h' '-Xcompiler -isystem,high' -Xcompiler=-idirafter,high
+        '-include forced.h' '-Xcompiler -isystem,high' '-Xcompiler=-idirafter,high'
         -Xcompiler=-O2 -rdc=true -arch=sm_90a '-Xcompiler -gsplit-dwarf' -Xcompiler=-fdebug-types-section -lineinfo)
     RANDOM=19
     for ((round = 0; round < $(breadth 4 40); round++)); do

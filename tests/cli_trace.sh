@@ -68,7 +68,7 @@ test_type_units_in_split_debug_information_give_no_wrong_names() {
     trace_as "$bin/tests/known_accesses"
     named_rows >right
     for version in $(breadth 5 '4 5'); do
-        trace_as_built_with "$host_cxx" -gdwarf-$version,-fdebug-types-section,-gsplit-dwarf
+        trace_as_built_with "$host_cxx" "-gdwarf-$version,-fdebug-types-section,-gsplit-dwarf"
         [ -z "$(comm -13 right <(named_rows))" ]
         grep -qF -- '--struct NAME' said
     done
