@@ -67,6 +67,13 @@ bool same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
+bool has_file(struct texts paths, const char *path) {
+    for (size_t i = 0; i < paths.count; i++)
+        if (same_file(paths.all[i], path))
+            return true;
+    return false;
+}
+
 void make_parent_folders(const char *path) {
     char *const copy = text_of("%s", path);
     const char *const parent = dirname(copy);

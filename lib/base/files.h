@@ -20,6 +20,7 @@ char *read_file(const char *path, size_t limit, size_t *size);
 
 /* Whether two paths lead to one existing file. */
 bool same_file(const char *a, const char *b);
+bool has_file(struct texts paths, const char *path);
 
 void make_parent_folders(const char *path);
 

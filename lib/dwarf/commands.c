@@ -113,9 +113,8 @@ static struct child start_listing(const struct entry *entry, const struct source
 static bool lists_header(struct child listing, const struct entry *entry,
                          const struct source *source) {
     struct printed printed = finish_program(listing);
-    bool found = same_file(entry->path, source->header);
-    for (size_t i = 0; i < source->forced_includes.count; i++)
-        found = found || same_file(source->forced_includes.all[i], source->header);
+    bool found =
+        same_file(entry->path, source->header) || has_file(source->forced_includes, source->header);
     for (char *rest = printed.messages, *line; !found && (line = strsep(&rest, "\n"));)
         found = *line == '.' && line[strspn(line, ".")] == ' ' &&
                 same_file(line + strspn(line, ".") + 1, source->header);

@@ -149,13 +149,6 @@ static void add_all(struct texts *list, const char *const words[]) {
         ADD_TEXT(*list, *words++);
 }
 
-static bool is_system_folder(const struct source *source, const char *folder) {
-    for (size_t i = 0; i < source->folders[SYSTEM_FOLDER].count; i++)
-        if (same_file(source->folders[SYSTEM_FOLDER].all[i], folder))
-            return true;
-    return false;
-}
-
 /* -isystem would have the compiler name the files by their real paths, so -I stands in for it. That
  * leaves one of its rules to us: a folder that has it and another flag is searched in its place. */
 static void add_folders(struct texts *arguments, const struct probe *probe) {
@@ -166,7 +159,8 @@ static void add_folders(struct texts *arguments, const struct probe *probe) {
     for (size_t kind = 0; kind < FOLDER_KINDS; kind++) {
         const bool is_passed_on = probe->attempt->with_nvcc && !same(flags[kind], "-I");
         for (size_t i = 0; i < source->folders[kind].count; i++)
-            if (kind == SYSTEM_FOLDER || !is_system_folder(source, source->folders[kind].all[i]))
+            if (kind == SYSTEM_FOLDER ||
+                !has_file(source->folders[SYSTEM_FOLDER], source->folders[kind].all[i]))
                 ADD_TEXT(*arguments, interned(phrase("%s%s%s", is_passed_on ? "-Xcompiler=" : "",
                                                      flags[kind], folder_link(kind, i).text)
                                                   .text));

@@ -106,8 +106,7 @@ struct reading read_struct(const struct inquiry *inquiry) {
 }
 
 void protect_sources(const struct reading *reading, const char *path) {
-    for (size_t i = 0; path && i < reading->probe.paths.count; i++)
-        if (same_file(path, reading->probe.paths.all[i]))
-            die(EXIT_BAD_INPUT, "%s is read along with %s; write to another file", path,
-                reading->probe.source->header);
+    if (path && has_file(reading->probe.paths, path))
+        die(EXIT_BAD_INPUT, "%s is read along with %s; write to another file", path,
+            reading->probe.source->header);
 }
