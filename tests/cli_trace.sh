@@ -185,6 +185,15 @@ test_trying_shows_an_output_that_differs_beside_its_time() {
     [ "$(grep -c '^aosoa.*×' said)" -le 1 ]
 }
 
+test_trying_rules_out_a_layout_in_which_a_kernel_silently_fails() {
+    exits 0 'change to members' try 'fail() { echo "$@" >>"$COALESCE_TRACE_FOLDER/failures"; }
+        fail 1 _Z5emptyv; replay; is aos && replay; is aos && replay
+        if is members; then replay; elif is soa; then fail 701 _Z7shufflev; elif ! is aos; then fail 700; fi'
+    grep -q '^soa  *ruled out .*shuffle did not launch, as it needs too many registers' said
+    grep -q 'ruled out .*a kernel failed with CUDA error 700' said
+    [ "$(grep -c 'in the current layout, empty failed with CUDA error 1' said)" = 1 ]
+}
+
 test_trying_keeps_the_struct_if_nothing_wins() {
     exits 0 'keep your struct as it is' try replay
     grep -q 'check that the command rebuilds' said

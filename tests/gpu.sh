@@ -154,6 +154,12 @@ test_a_trace_survives_an_abort_after_an_event() {
     exits 1 'has atomics on hits' timeout 60 coalesce-trace -- "$bin/tests/known_accesses" event
 }
 
+test_a_trace_names_the_failures_that_the_program_ignores() {
+    exits 0 'hungry did not launch, as it needs too many registers' \
+        timeout 60 coalesce-trace --filter hungry -- "$bin/tests/known_accesses" failing
+    grep -q 'a kernel failed with CUDA error 700' said
+}
+
 test_a_trace_has_the_sectors_of_the_model() {
     for variant in aos-plain soa-plain aosoa-plain aos-padded-plain; do
         for experiment in width stride; do

@@ -1,6 +1,7 @@
 // known_accesses [N]: kernels whose accesses are known, for coalesce-trace to find. It prints each
 // one's time between events. With "long" it launches for 10 s; with "crash" it aborts at its end;
-// with "gate" a kernel waits for the host; with "event" it aborts once an event has passed.
+// with "gate" a kernel waits for the host; with "event" it aborts once an event has passed;
+// with "failing" a launch is refused and another faults, and it checks neither.
 #include <atomic>
 #include <chrono>
 #include <cstring>
@@ -33,6 +34,14 @@ struct dossier {
 struct tile {
     float fields[6][32];
 };
+
+// The drop-in pointer as a kernel's symbol shows it, in any layout.
+namespace coalesce {
+template <class Record>
+struct ptr {
+    char *memory;
+};
+} // namespace coalesce
 
 constexpr unsigned threads = 256, row_floats = 1024;
 
@@ -138,6 +147,29 @@ __global__ void every_second(molecule *m) {
     m[2 * thread_index() + 1].mass *= 2;
 }
 
+__global__ void four_in_a_row(coalesce::ptr<molecule> m) {
+    for (unsigned k = 0; k < 4; k++)
+        reinterpret_cast<molecule *>(m.memory)[4 * thread_index() + k].mass += 1;
+}
+
+__global__ void lanes_apart_in_a_struct(molecule *m) {
+    m[thread_index() / 2].position[thread_index() % 2 * 2] += 1;
+}
+
+// A layout has put these members into a group of their own.
+__global__ void taken_apart(coalesce::ptr<molecule> m) {
+    reinterpret_cast<float *>(m.memory)[6 * thread_index() + 1] += 1;
+}
+
+__global__ void stores_again(volatile molecule *m) {
+    for (unsigned k = 0; k < 8; k++)
+        m[thread_index()].hits = static_cast<int>(k);
+}
+
+__global__ void small_blocks(float *column) {
+    column[blockIdx.x * blockDim.x + threadIdx.x] = 0;
+}
+
 __global__ void very_wide(dossier *d) {
     d[thread_index()].score += d[thread_index()].notes[700];
 }
@@ -156,6 +188,18 @@ __global__ void narrow(unsigned char *bytes) {
 
 __global__ void contended(float *bins) {
     atomicAdd(&bins[mixed(thread_index()) % 8], 1.0F);
+}
+
+// A block of 1024 threads has room for 64 registers per thread.
+__global__ void hungry(volatile float *values) {
+    constexpr unsigned count = 100;
+    float held[count];
+#pragma unroll
+    for (unsigned k = 0; k < count; k++)
+        held[k] = values[k];
+#pragma unroll
+    for (unsigned k = 0; k < count; k++)
+        values[k] = held[count - 1 - k];
 }
 
 struct slow_down {
@@ -222,6 +266,14 @@ static void abort_after_an_event(molecule *molecules, unsigned n) {
     abort();
 }
 
+static void fail_unchecked(float *column) {
+    on_another_thread<<<1, threads>>>(column);
+    check(cudaDeviceSynchronize());
+    hungry<<<1, 1024>>>(column);
+    on_another_thread<<<1, threads>>>(nullptr);
+    cudaDeviceSynchronize();
+}
+
 int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): a crash fails the test
     const char *const mode = argc > 1 ? argv[1] : "";
     const unsigned n = strtoul(mode, nullptr, 10) ? strtoul(mode, nullptr, 10) : 1 << 22;
@@ -232,6 +284,10 @@ int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): a crash 
         abort_after_an_event(molecules, n);
     if (!strcmp(mode, "gate")) {
         launch_behind_a_gate(out);
+        return 0;
+    }
+    if (!strcmp(mode, "failing")) {
+        fail_unchecked(out);
         return 0;
     }
     TIMED(structs_in_order, molecules);
@@ -249,6 +305,12 @@ int main(int argc, char **argv) { // NOLINT(bugprone-exception-escape): a crash 
     TIMED(start_unknown, pool, size_t{100000});
     TIMED(of_the_same_size, device_array<well>(n));
     timed("every_second", every_second, n / 2, molecules);
+    const coalesce::ptr<molecule> drop_in{reinterpret_cast<char *>(molecules)};
+    timed("four_in_a_row", four_in_a_row, n / 4, drop_in);
+    timed("lanes_apart_in_a_struct", lanes_apart_in_a_struct, 2 * n, molecules);
+    TIMED(taken_apart, coalesce::ptr<molecule>{device_array<char>(size_t{32} * n)});
+    TIMED(stores_again, molecules);
+    small_blocks<<<6 * n / 32, 32>>>(floats);
     timed("very_wide", very_wide, n / 64, device_array<dossier>(n / 64));
     timed("in_chunks", in_chunks, n / 16, floats, out, 64U);
     TIMED(narrow, device_array<unsigned char>(n));

@@ -129,7 +129,7 @@ column() {
 # bytes that are read, written and added to.
 has_the_known_accesses() {
     awk -F, 'function cell(c) { return $c == "" ? "-" : $c }
-        NR > 1 { print $24 ":", cell(8), cell(9), cell(10), cell(12) $13, cell(14), cell(15), cell(16), cell(NF - 2) }' "$1" |
+        NR > 1 { print $24 ":", cell(8), cell(9), cell(10), cell(12) $13, cell(14), cell(15), cell(16), cell(NF - 4) }' "$1" |
         LC_ALL=C sort | diff "$root/tests/data/known_accesses.txt" -
 }
 

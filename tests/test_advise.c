@@ -189,7 +189,7 @@ TEST(a_column_that_now_fits_the_cache_is_the_reason) {
  * 50 ms its model kernel explains 5. */
 TEST(a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_explains) {
     start_timing("a:read=m0;weight=100", "b:read=m1;weight=5");
-    workload.program_ms = 100;
+    workload.program_ms = workload.most_saved_ms = 100;
     workload.kernels[0].measured_ms = 10;
     workload.kernels[1].measured_ms = 50;
     add_score("aos", false, 1, 1);
@@ -212,10 +212,23 @@ TEST(a_gain_that_the_trace_doubts_is_not_recommended) {
     }
 }
 
+TEST(no_layout_is_credited_with_more_than_the_trace_allows) {
+    start_timing("a:read=m0", "b:read=m1");
+    workload.program_ms = 2, workload.most_saved_ms = 0.2;
+    workload.kernels[0].measured_ms = workload.kernels[1].measured_ms = 1;
+    add_score("aos", false, 1, 1);
+    add_score("soa", false, 0.2, 0.2);
+    add_score("aosoa32", false, 0.6, 0.6);
+    add_up(&study, &scores);
+    assert_float_equal(scores.all[0].total_ms.value, 2, 1e-3);
+    assert_float_equal(scores.all[1].total_ms.value, 1.8, 1e-3);
+    assert_float_equal(scores.all[2].total_ms.value, 1.9, 1e-3);
+}
+
 /* Its loads and its stores are of two arrays, and together took 6 ms. */
 TEST(a_traced_kernel_gets_no_faster_than_its_best_model_kernels) {
     start_timing("loads:read=m0", "stores:write=m1");
-    workload.program_ms = 6;
+    workload.program_ms = workload.most_saved_ms = 6;
     for (size_t k = 0; k < 2; k++)
         workload.kernels[k].rank = 1, workload.kernels[k].measured_ms = 3;
     add_score("aos", false, 1, 9);
@@ -237,6 +250,7 @@ int main(void) {
         cmocka_unit_test(a_column_that_now_fits_the_cache_is_the_reason),
         cmocka_unit_test(
             a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_explains),
+        cmocka_unit_test(no_layout_is_credited_with_more_than_the_trace_allows),
         cmocka_unit_test(a_gain_that_the_trace_doubts_is_not_recommended),
         cmocka_unit_test(a_traced_kernel_gets_no_faster_than_its_best_model_kernels),
     };

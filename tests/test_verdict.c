@@ -75,11 +75,28 @@ TEST(a_fault_of_a_plain_array_gets_its_own_fix_and_no_advice_on_structs) {
     }
 }
 
+TEST(a_run_of_structs_per_thread_is_named_unless_a_layout_can_coalesce_it) {
+    add_row(SHAPE_STRUCTS, NO_FAULT, 20)->per_thread = 9;
+    assert_has(verdict().text, "a thread has up to 9 of them in a row");
+    add_row(SHAPE_STRUCTS, NO_FAULT, 20)->per_thread = 2;
+    assert_null(strstr(verdict().text, "in a row"));
+}
+
+TEST(a_kernel_that_waits_for_its_blocks_to_start_is_named) {
+    for (int is_bound = 0; is_bound < 2; is_bound++) {
+        struct trace_row *const row = add_row(SHAPE_STRUCTS, NO_FAULT, 0);
+        row->launches = is_bound ? 60 : 30, row->blocks = 1 << 20;
+        assert_int_equal(strstr(verdict().text, "has 1048576 blocks") != NULL, is_bound);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arrays_of_one_struct_are_one_decision_and_of_two_structs_two),
         cmocka_unit_test(a_range_that_starts_at_nothing_promises_nothing),
         cmocka_unit_test(a_fault_of_a_plain_array_gets_its_own_fix_and_no_advice_on_structs),
+        cmocka_unit_test(a_run_of_structs_per_thread_is_named_unless_a_layout_can_coalesce_it),
+        cmocka_unit_test(a_kernel_that_waits_for_its_blocks_to_start_is_named),
     };
     return cmocka_run_group_tests_name("verdict", tests, NULL, NULL);
 }

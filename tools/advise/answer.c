@@ -150,5 +150,6 @@ size_t answer_from_model(FILE *out, const struct study *study, struct scores sco
         fprintf(out, "Predicted best: %s. Run this on a GPU to know.\n", name_of(study, best));
         print_layout(out, study, best);
     }
+    print_traced_gain(out, study->workload);
     return best->candidate;
 }

@@ -140,7 +140,13 @@ static void print_calls(FILE *out, const struct study *study, struct scores rank
     }
 }
 
-/* What the trace says against the model kernels, which do nothing but move bytes. */
+void print_traced_gain(FILE *out, const struct workload *workload) {
+    if (workload->program_ms > 0)
+        fprintf(out, "With the kernels' other work, the trace estimates a gain of %s.\n",
+                gain_phrase(workload->least_saved_ms, workload->most_saved_ms, workload->program_ms)
+                    .text);
+}
+
 static void print_reservations(FILE *out, const struct study *study, struct scores ranked) {
     const struct workload *const workload = study->workload;
     const struct score *const current = score_of(ranked, study->current, false);
@@ -150,9 +156,7 @@ static void print_reservations(FILE *out, const struct study *study, struct scor
         fprintf(
             out, "%s has the lowest total, but would slow %s. Only --try can tell if it pays.\n",
             candidate_of(study, ranked.all)->name, slowed_kernel(study, ranked.all, current)->name);
-    fprintf(
-        out, "With the kernels' other work, the trace estimates a gain of %s.\n",
-        gain_phrase(workload->least_saved_ms, workload->most_saved_ms, workload->program_ms).text);
+    print_traced_gain(out, workload);
 }
 
 enum effort { DECLARATION, LIBRARY_CALL, LAYOUT, EFFORTS };

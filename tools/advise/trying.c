@@ -33,6 +33,7 @@ struct trier {
     struct tried tried[MOST_TRIED];
     size_t count;
     struct texts steady_lines; /* that every run of the current layout has printed */
+    struct texts failures;     /* of kernels, that the current layout has too */
 };
 
 static const struct candidate *candidate_of(const struct trier *trier, const struct tried *tried) {
@@ -96,6 +97,20 @@ static void compare_output(struct trier *trier, struct tried *tried, int output)
     free(text);
 }
 
+/* NULL if every kernel ran that runs in the current layout. */
+static const char *new_failure(struct trier *trier, const struct tried *tried,
+                               struct texts failures) {
+    for (size_t i = 0; i < failures.count; i++) {
+        if (has_text(trier->failures, failures.all[i]))
+            continue;
+        if (tried != trier->tried)
+            return failures.all[i];
+        notice("in the current layout, %s", failures.all[i]);
+        ADD_TEXT(trier->failures, failures.all[i]);
+    }
+    return NULL;
+}
+
 static void run_once(struct trier *trier, struct tried *tried) {
     char *const folder = fresh_folder();
     const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC),
@@ -107,7 +122,10 @@ static void run_once(struct trier *trier, struct tried *tried) {
     const int status = run_injected(
         arguments, &(struct injection){trier->library, folder, nothing, kept, errors, true});
     const struct timed_program program = read_times(folder);
-    if (status != 0)
+    const char *const failure = new_failure(trier, tried, program.failures);
+    if (failure)
+        tried->failure = phrase("%s", failure);
+    else if (status != 0)
         tried->failure = phrase("the command %s", ending_phrase(status).text);
     else if (program.count == 0 || program.problem)
         tried->failure =
@@ -121,6 +139,7 @@ static void run_once(struct trier *trier, struct tried *tried) {
     close(errors);
     close(nothing);
     close(kept);
+    free(program.failures.all);
     free(program.kernels);
     free(folder);
 }

@@ -14,6 +14,8 @@ static struct phrase order_words(const struct trace_row *row) {
         return phrase("a contiguous chunk per thread");
     if (has_fault(row, FAULT_MISALIGNED))
         return phrase("in order, from a start or in rows that are not aligned");
+    if (row->per_thread != NO_COUNT)
+        return phrase("%zu in a row per thread", row->per_thread);
     if (row->reach != NO_COUNT)
         return phrase("nearby, within %zu records", row->reach);
     return phrase("%s", same(row->order, order_names[ORDER_RANDOM]) ? "at random" : "in order");

@@ -65,6 +65,49 @@ static struct array_use shape_of(const struct stream *streams, size_t count) {
     return array;
 }
 
+static size_t count_distinct(const struct request *request, uint64_t granule) {
+    size_t count = 0;
+    FOR_LANES (lane, request) {
+        bool is_new = true;
+        FOR_LANES (other, request)
+            is_new = is_new && (other >= lane || request->addresses[other] / granule !=
+                                                     request->addresses[lane] / granule);
+        count += is_new;
+    }
+    return count;
+}
+
+/* Whether an instruction keeps away from some places of a struct of this size, as it could not if
+ * the array were one of smaller records. */
+static bool leaves_gaps(const struct stream *stream, size_t stride, size_t size) {
+    enum { ENOUGH_PER_PLACE = 8 };
+    const size_t places = size / stride;
+    bool *const is_reached = allocate(places, sizeof *is_reached);
+    size_t reached = 0, addresses = 0;
+    for (size_t r = 0; r < stream->count; r++) {
+        addresses += count_distinct(stream->requests[r], 1);
+        FOR_LANES (lane, stream->requests[r]) {
+            bool *const place =
+                &is_reached[(stream->requests[r]->addresses[lane] - stream->lowest) % size /
+                            stride];
+            reached += !*place, *place = true;
+        }
+    }
+    free(is_reached);
+    return reached < places && addresses >= ENOUGH_PER_PLACE * places;
+}
+
+/* Lanes that share a struct, or index into its arrays, are closer together than its size. */
+static bool is_inside_wider(const struct array_use *array, const struct declared *declared,
+                            const struct stream *streams, size_t count) {
+    const size_t size = declared->wider.size;
+    for (const struct stream *at = streams; at < streams + count && size; at++)
+        if (array->shape == SHAPE_STRUCTS && at->highest - at->lowest >= LANES * size &&
+            leaves_gaps(at, array->record_bytes, size))
+            return true;
+    return false;
+}
+
 /* A declaration knows better than addresses what is a struct, and what a row or a chunk. */
 static void heed_declaration(struct array_use *array, const struct declared *declared,
                              size_t value_bytes) {
@@ -77,8 +120,10 @@ static void heed_declaration(struct array_use *array, const struct declared *dec
         return;
     const bool skips_rows =
         declared->type.size && array->record_bytes >= LANES * declared->type.size;
-    if (declared->type.size && !skips_rows)
+    if (declared->type.size && !skips_rows) {
+        array->lane_stride = array->record_bytes / declared->type.size;
         array->record_bytes = declared->type.size;
+    }
     array->byte_count = array->record_bytes;
     array->fault = is_a_struct ? NO_FAULT : array->fault;
     if (skips_rows || array->record_bytes > WIDEST_STRUCT ||
@@ -182,18 +227,6 @@ static bool keeps_to_own_records(const struct array_use *array, const struct str
                 stream->requests[r]->warp * LANES + lane)
                 return false;
     return true;
-}
-
-static size_t count_distinct(const struct request *request, uint64_t granule) {
-    size_t count = 0;
-    FOR_LANES (lane, request) {
-        bool is_new = true;
-        FOR_LANES (other, request)
-            is_new = is_new && (other >= lane || request->addresses[other] / granule !=
-                                                     request->addresses[lane] / granule);
-        count += is_new;
-    }
-    return count;
 }
 
 static void add_stream(struct array_use *use, const struct stream *stream) {
@@ -302,8 +335,11 @@ struct array_uses find_arrays(const struct launch *launch, const struct signatur
         end = end_of_array(&streams, first, &highest);
         const struct stream *const own = streams.all + first;
         struct array_use array = shape_of(own, end - first);
-        const struct declared declared = find_declared(signature, launch, own->allocation,
-                                                       own->lowest, highest, array.record_bytes);
+        struct declared declared = find_declared(signature, launch, own->allocation, own->lowest,
+                                                 highest, array.record_bytes);
+        array.lanes_differ = is_inside_wider(&array, &declared, own, end - first);
+        if (array.lanes_differ)
+            declared.type = declared.wider, declared.is_certain = true;
         heed_declaration(&array, &declared, own->site->size);
         place_array(&array, own->allocation, own->lowest, highest);
         add_uses(&uses, array, launch, own, end - first);

@@ -35,6 +35,8 @@ struct array_use {
     enum order order;
     size_t reach;       /* in records, for ORDER_LOCAL */
     bool is_own_record; /* each thread keeps to the record of its number */
+    size_t lane_stride; /* in records, where each thread has several in a row, or skips some */
+    bool lanes_differ;  /* in the offsets that they reach at one instruction */
     enum fault fault;
 
     struct byte_visits *bytes; /* of a record, or of a value in a row */

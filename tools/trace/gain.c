@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "lib/model/model.h"
+#include "tools/trace/rows.h"
 
 /* In order, a record comes from DRAM once however often it is used. */
 static double trips(const struct array_use *use, size_t byte, enum access_kind kind) {
@@ -58,6 +59,13 @@ static double fellow_columns(struct array_uses uses, const struct array_use *use
     return fmax(count, 1);
 }
 
+static double share_in_use(const struct array_use *use) {
+    size_t used = 0;
+    for (const struct byte_visits *at = use->bytes; at < use->bytes + use->byte_count; at++)
+        used += at->by[ACCESS_READ] + at->by[ACCESS_WRITE] + at->by[ACCESS_ATOMIC] > 0;
+    return (double)used / (double)use->byte_count;
+}
+
 static double cost_at_best(struct array_uses uses, const struct array_use *use, double dram_cost) {
     const double aligned =
         0.96; /* `access`: what an aligned start leaves of a misaligned one's time */
@@ -66,8 +74,11 @@ static double cost_at_best(struct array_uses uses, const struct array_use *use, 
     if (use->shape == SHAPE_VALUE || use->fault == FAULT_CONTENDED ||
         (is_plain && use->order == ORDER_SEQUENTIAL && use->fault != FAULT_NARROW))
         return cost_now(use, dram_cost) * (use->fault == FAULT_MISALIGNED ? aligned : 1);
-    if (use->order == ORDER_SEQUENTIAL || use->shape == SHAPE_ROWS) {
-        const double share = use->fewest_sectors / (use->load_sectors + use->store_sectors);
+    if (use->lanes_differ || use->order == ORDER_SEQUENTIAL || use->shape == SHAPE_ROWS) {
+        /* Lanes at different offsets would go to different columns. */
+        const double share = use->lanes_differ
+                                 ? share_in_use(use)
+                                 : use->fewest_sectors / (use->load_sectors + use->store_sectors);
         return traffic_cost(dram_cost * (read + written), use->load_sectors * share,
                             use->store_sectors * share);
     }
@@ -87,6 +98,26 @@ static double cost_at_best(struct array_uses uses, const struct array_use *use, 
     return traffic_cost(dram_cost * dram, use->load_sectors * share, use->store_sectors * share);
 }
 
+/* Without the accesses that return to bytes which the launch has had. Those stay in the caches,
+ * where other work can hide them. */
+static struct array_use first_pass(const struct array_use *use) {
+    struct array_use once = *use;
+    for (enum access_kind kind = ACCESS_READ; kind <= ACCESS_WRITE; kind++) {
+        double visits = 0;
+        for (const struct byte_visits *at = use->bytes; at < use->bytes + use->byte_count; at++)
+            visits += at->by[kind] + at->by[ACCESS_ATOMIC];
+        *(kind == ACCESS_READ ? &once.load_sectors : &once.store_sectors) *=
+            visits > 0 ? used_bytes_of(use, kind) / visits : 1;
+    }
+    once.fewest_sectors *=
+        (once.load_sectors + once.store_sectors) / (use->load_sectors + use->store_sectors);
+    return once;
+}
+
+static double waste_of(struct array_uses uses, const struct array_use *use, double dram_cost) {
+    return fmax(0, cost_now(use, dram_cost) - cost_at_best(uses, use, dram_cost));
+}
+
 void find_contention(struct array_uses uses, double ms) {
     const double turn_ms = 1e-6, much = 0.25; /* L2 serves the atomics on one line in turn */
     for (struct array_use *use = uses.all; use < uses.all + uses.count; use++)
@@ -94,11 +125,12 @@ void find_contention(struct array_uses uses, double ms) {
             use->fault = FAULT_CONTENDED;
 }
 
-/* At the low end, waste is saved at the full rate of DRAM, and only as far as the kernel waits for
- * its traffic: one that takes three times as long as that hides it behind other work. At the high
- * end, waste is as slow as scattered traffic can be. The traffic that is left still takes its time:
- * at the low end at a rate that kernels with other work reach, and at the high end at the peak. */
-struct saving estimate_saving(struct array_uses uses, size_t which, double ms,
+/* At the low end, one pass's waste is saved at the full rate of DRAM, and only as far as the kernel
+ * waits for its traffic: one that takes three times as long as that hides it behind other work. At
+ * the high end, waste is as slow as scattered traffic can be. The traffic that is left still takes
+ * its time: at the low end at a rate that kernels with other work reach, and at the high end at the
+ * peak. */
+struct saving estimate_saving(struct array_uses uses, size_t which, double ms, uint64_t blocks,
                               const struct device_times *device) {
     const double full_rate = 0.9, modest_rate = 0.6, slowest_rate = 0.4; /* of DRAM's peak */
     const double cached_cost = 0.5, hidden_below = 0.3, waits_above = 0.7;
@@ -107,19 +139,25 @@ struct saving estimate_saving(struct array_uses uses, size_t which, double ms,
     for (const struct array_use *use = uses.all; use < uses.all + uses.count; use++)
         extent += (double)(use->end - use->start), is_contended |= use->fault == FAULT_CONTENDED;
     const double dram_cost = extent < (double)device->cache_bytes / 2 ? cached_cost : 1;
-    double now = 0, waste = 0, own = 0;
+    double now = 0, waste = 0, sure_waste = 0, own = 0, own_sure = 0;
     for (size_t u = 0; u < uses.count; u++) {
-        const double cost = cost_now(&uses.all[u], dram_cost),
-                     wasted = fmax(0, cost - cost_at_best(uses, &uses.all[u], dram_cost));
-        now += cost, waste += wasted, own = u == which ? wasted : own;
+        const struct array_use once = first_pass(&uses.all[u]);
+        const double wasted = waste_of(uses, &uses.all[u], dram_cost),
+                     surely = fmin(wasted, waste_of(uses, &once, dram_cost));
+        now += cost_now(&uses.all[u], dram_cost), waste += wasted, sure_waste += surely;
+        if (u == which)
+            own = wasted, own_sure = surely;
     }
     const double possible = (double)device->bytes_a_second / 1e3 * ms;
     if (!(own > 0 && possible > 0))
         return (struct saving){0, own > 0 ? own / now : 0};
     const double busy = now / (full_rate * possible), left = (now - waste) / possible,
                  waits = fmin(1, fmax(0, (busy - hidden_below) / (waits_above - hidden_below)));
-    const double least = fmin(waste / now * fmin(1, busy) * waits, 1 - left / modest_rate),
-                 most = fmin(waste / (slowest_rate * possible), 1 - left);
-    return (struct saving){is_contended ? 0 : own / waste * fmax(0, least),
-                           own / waste * fmax(0, most)};
+    const double starting = (double)blocks * BLOCK_START_MS / ms,
+                 least = fmin(sure_waste / now * fmin(1, busy) * waits,
+                              1 - fmax(left, starting) / modest_rate),
+                 most = own / waste *
+                        fmax(0, fmin(waste / (slowest_rate * possible), 1 - fmax(left, starting)));
+    return (struct saving){
+        is_contended || least <= 0 ? 0 : fmin(most, own_sure / sure_waste * least), most};
 }

@@ -12,7 +12,7 @@ struct saving {
 /* Marks the arrays on whose atomics the launch, which took `ms`, spends much of that. */
 void find_contention(struct array_uses uses, double ms);
 
-struct saving estimate_saving(struct array_uses uses, size_t which, double ms,
+struct saving estimate_saving(struct array_uses uses, size_t which, double ms, uint64_t blocks,
                               const struct device_times *device);
 
 #endif

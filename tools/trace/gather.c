@@ -152,18 +152,29 @@ static const char *fitting_call(struct array_uses uses, const char *kernel) {
 
 /* The longest launch was traced. Others that are nearly as long did the same. Shorter ones on the
  * same grid either did less or were not held up, so the range has to cover both. */
-static struct saving saving_of(struct array_uses uses, size_t which,
+static struct saving saving_of(const struct traced *traced, size_t which,
                                const struct kernel_times *times,
                                const struct device_times *device) {
     const double longest_ms = (double)times->longest_ns / 1e6,
                  mean_ms = (double)times->total_ns / 1e6 / (double)times->launches;
-    const struct saving at_longest = estimate_saving(uses, which, longest_ms, device),
-                        at_mean = estimate_saving(uses, which, mean_ms, device);
+    const struct saving at_longest = estimate_saving(traced->uses, which, longest_ms,
+                                                     traced->header.blocks, device),
+                        at_mean = estimate_saving(traced->uses, which, mean_ms,
+                                                  traced->header.blocks, device);
     if (longest_ms < 1.25 * mean_ms)
         return at_mean;
     return times->grids_differ ? at_longest
                                : (struct saving){fmin(at_longest.least, at_mean.least),
                                                  fmax(at_longest.most, at_mean.most)};
+}
+
+/* NO_COUNT unless each thread has several in a row, and skips none. */
+static size_t records_per_thread(const struct array_use *use) {
+    const double most = 0.75 * (double)records_in_use(use);
+    for (size_t byte = 0; byte < use->byte_count && use->lane_stride > 1; byte++)
+        if (use->bytes[byte].by[ACCESS_READ] > most || use->bytes[byte].by[ACCESS_WRITE] > most)
+            return use->lane_stride;
+    return NO_COUNT;
 }
 
 static void add_use(struct gatherer *gatherer, const struct timed_kernel *kernel,
@@ -189,10 +200,11 @@ static void add_use(struct gatherer *gatherer, const struct timed_kernel *kernel
     row.fewest_sectors = (size_t)llround(use->fewest_sectors);
     row.load_width = use->load_width;
     row.store_width = use->store_width;
+    row.per_thread = records_per_thread(use);
     row.fault = fault_names[use->fault];
     row.call = use->shape == SHAPE_STRUCTS ? fitting_call(traced->uses, row.kernel) : "";
     const struct saving saving =
-        saving_of(traced->uses, which, &kernel->times, &gatherer->program->device);
+        saving_of(traced, which, &kernel->times, &gatherer->program->device);
     row.least_saved_ms = row.total_ms * saving.least;
     row.most_saved_ms = row.total_ms * saving.most;
     name_members(array, use, &row);
@@ -214,6 +226,7 @@ static void add_kernel(struct gatherer *gatherer, size_t k, const struct traced 
                  : traced->uses.count == 0
                      ? "no loads or stores were seen; textures and bulk copies are not traced"
                      : "";
+    row.blocks = traced->is_found && !kernel->times.grids_differ ? traced->header.blocks : NO_COUNT;
     row.kernel = readable_name(kernel->symbol);
     row.symbol = kernel->symbol;
     row.device = gatherer->program->device.name;

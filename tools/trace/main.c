@@ -127,6 +127,8 @@ int main(int argc, char **argv) {
     struct timed_program program = read_times(folder);
     if (status != 0 && !interrupted)
         notice("%s %s", *options.program, ending_phrase(status).text);
+    for (size_t i = 0; i < program.failures.count; i++)
+        notice("in this run, %s", program.failures.all[i]);
     if (program.problem)
         notice("the times may be incomplete: %s", program.problem);
     if (program.count == 0)

@@ -66,22 +66,47 @@ static size_t item_length(const char *list) {
     return length;
 }
 
-char *pointee_name(const char *symbol, size_t parameter) {
+/* NULL if the symbol has no such parameter. */
+static char *parameter_type(const char *symbol, size_t parameter) {
     char *const whole = demangled(symbol), *item = whole ? parameters_of(whole) : NULL,
-                *name = NULL;
+                *type = NULL;
     for (; item && *item && *item != ')' && parameter > 0; parameter--)
         item += 1 + item_length(item + 1);
     if (item && *item && *item != ')') {
         item += 1 + strspn(item + 1, " ");
-        item[item_length(item)] = '\0';
-        if (matches(item, "[^*]\\*( restrict)?$")) {
-            *strrchr(item, '*') = '\0';
-            while (matches(item, " (const|volatile)$"))
-                *strrchr(item, ' ') = '\0';
-            name = without_scopes(item);
-        }
+        type = text_of("%.*s", (int)item_length(item), item);
     }
     free(whole);
+    return type;
+}
+
+/* Of the type that ends before the last `end`. */
+static char *bare_name(char *type, char end) {
+    *strrchr(type, end) = '\0';
+    while (matches(type, " (const|volatile)?$"))
+        *strrchr(type, ' ') = '\0';
+    return without_scopes(type);
+}
+
+char *pointee_name(const char *symbol, size_t parameter) {
+    char *const type = parameter_type(symbol, parameter), *const name =
+                                                              type && matches(
+                                                                          type,
+                                                                          "[^*]\\*( restrict)?$")
+                                                                  ? bare_name(type, '*')
+                                                                  : NULL;
+    free(type);
+    return name;
+}
+
+char *drop_in_pointee_name(const char *symbol, size_t parameter) {
+    char *const type = parameter_type(symbol, parameter), *const name =
+                                                              type && matches(type,
+                                                                              "^coalesce::ptr<.*>$")
+                                                                  ? bare_name(strchr(type, '<') + 1,
+                                                                              '>')
+                                                                  : NULL;
+    free(type);
     return name;
 }
 

@@ -15,6 +15,9 @@ char *readable_name(const char *symbol);
  * symbol does not say. */
 char *pointee_name(const char *symbol, size_t parameter);
 
+/* The same of a parameter that is a coalesce::ptr. */
+char *drop_in_pointee_name(const char *symbol, size_t parameter);
+
 /* A type's name as short_name would write it. */
 char *without_scopes(const char *name);
 

@@ -20,27 +20,28 @@ static const struct argument *argument_for(const struct launch_header *header,
                                                  : among;
 }
 
-/* The only struct whose size is the stride; or else, for a kernel that goes over every second or
- * third, the only one that its argument can point to. */
-static struct pointee only_fitting(struct pointees pointees, const struct argument *argument,
+/* The only struct whose size is the stride. */
+static struct pointee only_of_size(struct pointees pointees, const struct argument *argument,
                                    size_t stride) {
-    struct pointee exact = {0}, part = {0};
-    bool is_exact_alone = true, is_part_alone = argument != NULL;
-    for (const struct pointee *at = pointees.all; at < pointees.all + pointees.count; at++) {
-        if (argument && at->parameter != argument->parameter)
-            continue;
-        if (at->size == stride) {
-            is_exact_alone = is_exact_alone && (!exact.size || exact.name == at->name);
-            exact = *at;
-        } else if (!at->is_guessed) {
-            is_part_alone = is_part_alone && !part.size;
-            part = *at;
+    struct pointee found = {0};
+    for (const struct pointee *at = pointees.all; at < pointees.all + pointees.count; at++)
+        if ((!argument || at->parameter == argument->parameter) && at->size == stride) {
+            if (found.size && found.name != at->name)
+                return (struct pointee){0};
+            found = *at;
         }
-    }
-    const bool divides = part.size > VECTOR_BYTES && stride % part.size == 0;
-    return exact.size                 ? (is_exact_alone ? exact : (struct pointee){0})
-           : is_part_alone && divides ? part
-                                      : (struct pointee){0};
+    return found;
+}
+
+/* The only struct that an argument can point to, unless that may be a vector in a wider one. */
+static struct pointee only_pointee(struct pointees pointees, const struct argument *argument,
+                                   const char *name) {
+    struct pointee found = {0};
+    size_t count = 0;
+    for (const struct pointee *at = pointees.all; at < pointees.all + pointees.count; at++)
+        if (at->parameter == argument->parameter && (!at->is_guessed || same(at->name, name)))
+            found = *at, count++;
+    return count == 1 && found.size > VECTOR_BYTES ? found : (struct pointee){0};
 }
 
 static bool is_called(const struct record *record, const char *name) {
@@ -52,15 +53,13 @@ static bool is_called(const struct record *record, const char *name) {
     return is_so;
 }
 
-struct declared find_declared(const struct signature *signature, const struct launch *launch,
-                              struct allocation allocation, uint64_t lowest, uint64_t highest,
-                              size_t stride) {
-    const struct argument *const argument =
-        argument_for(&launch->header, allocation, lowest, highest);
-    struct declared declared = {.address = argument ? argument->address : 0,
-                                .pointee = "",
-                                .type = only_fitting(signature->pointees, argument, stride)};
-    char *const pointee = argument ? pointee_name(signature->symbol, argument->parameter) : NULL;
+static struct pointee as_pointee(const struct record *named) {
+    return (struct pointee){0, named->name, named->size, false, named};
+}
+
+static struct declared read_symbol(const char *symbol, const struct argument *argument) {
+    struct declared declared = {.address = argument ? argument->address : 0, .pointee = ""};
+    char *const pointee = argument ? pointee_name(symbol, argument->parameter) : NULL;
     declared.holds_numbers =
         pointee && matches(pointee, "^((unsigned )?(short|int|long|long "
                                     "long)|u?(int|float|double)[2-4]?|__half2?|__nv_bfloat162?)$");
@@ -68,14 +67,40 @@ struct declared find_declared(const struct signature *signature, const struct la
         !matches(pointee, "^(void|(unsigned |signed )?char)$"))
         declared.pointee = interned(pointee);
     free(pointee);
-    declared.is_certain = argument && declared.type.size;
+    return declared;
+}
 
-    const struct record *const named = signature->named;
-    const bool is_named = named && is_called(named, declared.pointee) && *declared.pointee;
-    if (named && !declared.type.size &&
-        (is_named ? stride % named->size == 0 : !*declared.pointee && stride == named->size)) {
-        declared.type = (struct pointee){0, named->name, named->size, false, named};
-        declared.is_certain = is_named;
+/* By the parameter's type, whatever the stride. A drop-in pointer counts only where the accesses
+ * span most of its memory, which those to one column of it do not. */
+static struct pointee pointed_to(const struct signature *signature, const struct argument *argument,
+                                 const char *raw_name, bool spans_most) {
+    char *const own = drop_in_pointee_name(signature->symbol, argument->parameter);
+    const char *const name = own && spans_most ? own : raw_name;
+    struct pointee type = only_pointee(signature->pointees, argument, name);
+    if (!type.size && *name && signature->named && is_called(signature->named, name))
+        type = as_pointee(signature->named);
+    free(own);
+    return type;
+}
+
+struct declared find_declared(const struct signature *signature, const struct launch *launch,
+                              struct allocation allocation, uint64_t lowest, uint64_t highest,
+                              size_t stride) {
+    const struct argument *const argument =
+        argument_for(&launch->header, allocation, lowest, highest);
+    struct declared declared = read_symbol(signature->symbol, argument);
+    declared.type = only_of_size(signature->pointees, argument, stride);
+    if (argument && !declared.type.size) {
+        const struct pointee type = pointed_to(signature, argument, declared.pointee,
+                                               highest - lowest > allocation.bytes / 2);
+        if (type.size && stride % type.size == 0)
+            declared.type = type;
+        else if (type.size % stride == 0)
+            declared.wider = type;
     }
+    declared.is_certain = argument && declared.type.size;
+    if (signature->named && !declared.type.size && !*declared.pointee &&
+        stride == signature->named->size)
+        declared.type = as_pointee(signature->named);
     return declared;
 }

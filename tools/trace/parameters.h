@@ -17,6 +17,9 @@ struct declared {
     bool holds_numbers;  /* it is declared as a float *, or the like */
     struct pointee type; /* of no size if unknown */
     bool is_certain;     /* that the argument is a pointer to that struct */
+    /* What the argument points to, if that is wider than the stride. Lanes may be sharing it, or
+     * a layout may have taken it apart. */
+    struct pointee wider;
 };
 
 /* For the accesses from `lowest` to `highest`, which are `stride` bytes apart. */

@@ -44,7 +44,9 @@ enum { TRACE_FORMAT = 1 };
     X(store_visits, COUNT, TRIAL, OPTIONAL)                                                        \
     X(fault, TEXT, TRIAL, OPTIONAL)                                                                \
     X(call, TEXT, TRIAL, OPTIONAL)                                                                 \
-    X(least_saved_ms, REAL, TRIAL, OPTIONAL)
+    X(least_saved_ms, REAL, TRIAL, OPTIONAL)                                                       \
+    X(per_thread, COUNT, TRIAL, OPTIONAL)                                                          \
+    X(blocks, COUNT, TRIAL, OPTIONAL)
 
 struct trace_row {
     TRACE_COLUMNS(AS_MEMBER)
@@ -80,6 +82,9 @@ struct phrase gain_phrase(double least_saved_ms, double most_saved_ms, double to
 static inline bool is_sure_gain(double least_saved_ms, double total_ms) {
     return total_ms >= 1.1 * (total_ms - least_saved_ms);
 }
+
+/* The time that the GPU needs to start a block, however little that does: about one clock. */
+#define BLOCK_START_MS 0.6e-6
 
 /* The name of a row's struct, from debug information or else the kernel's symbol; or "". */
 static inline const char *struct_of(const struct trace_row *row) {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "lib/base/files.h"
+#include "tools/trace/names.h"
 
 glob_t files_in(const char *folder, const char *prefix) {
     char *pattern = text_of("%s", "");
@@ -58,6 +59,33 @@ static void add_process(struct timed_program *program, const char *path) {
     free(file);
 }
 
+static const char *failure_words(long error, const char *symbol) {
+    enum { OUT_OF_RESOURCES = 701 };
+    char *const name = readable_name(*symbol ? symbol : "a kernel");
+    const struct phrase words =
+        error == OUT_OF_RESOURCES
+            ? phrase("%.80s did not launch, as it needs too many registers for its block", name)
+            : phrase("%.80s failed with CUDA error %ld", name, error);
+    free(name);
+    return interned(words.text);
+}
+
+static struct texts read_failures(const char *folder) {
+    char *const path = text_of("%s/failures", folder);
+    size_t size = 0;
+    char *const text = access(path, F_OK) == 0 ? read_file(path, SIZE_MAX, &size) : NULL;
+    struct texts failures = {0};
+    for (char *rest = text, *line, *symbol; (line = strsep(&rest, "\n")) && *line;) {
+        const long error = strtol(line, &symbol, 10);
+        const char *const words = failure_words(error, symbol + strspn(symbol, " "));
+        if (!has_text(failures, words))
+            ADD_TEXT(failures, words);
+    }
+    free(text);
+    free(path);
+    return failures;
+}
+
 static int by_time(const void *left, const void *right) {
     const struct timed_kernel *const a = left, *const b = right;
     return a->times.total_ns != b->times.total_ns
@@ -66,7 +94,7 @@ static int by_time(const void *left, const void *right) {
 }
 
 struct timed_program read_times(const char *folder) {
-    struct timed_program program = {0};
+    struct timed_program program = {.failures = read_failures(folder)};
     glob_t files = files_in(folder, "times-");
     for (size_t i = 0; i < files.gl_pathc; i++) {
         add_process(&program, files.gl_pathv[i]);

@@ -23,6 +23,7 @@ struct timed_program {
     struct texts objects;       /* the paths of the programs and their shared objects */
     struct device_times device; /* that has the most time */
     const char *problem;        /* what may have kept kernels out, or NULL */
+    struct texts failures;      /* of its kernels, in words that are the same in every run */
 };
 
 /* Also removes the files, which are large. */

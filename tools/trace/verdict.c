@@ -5,7 +5,7 @@
 #include "lib/analysis/prose/first_screen.h"
 #include "lib/base/grid.h"
 
-enum { MOST_VERDICTS = 3, MOST_NUMBERED = 4 };
+enum { MOST_VERDICTS = 3, MOST_NUMBERED = 4, WIDEST_COALESCED_RUN = 2 };
 static const double worth_work = 0.03; /* of the program's GPU time */
 
 static const char *const fixes[] = {
@@ -59,6 +59,7 @@ static bool is_one_decision(const struct trace_row *a, const struct trace_row *b
 struct decision {
     const struct trace_row *lead, *largest;
     size_t numbers[MOST_NUMBERED], array_count;
+    size_t per_thread; /* the most structs in a row that a thread has */
     double least_ms, most_ms;
 };
 
@@ -78,6 +79,8 @@ static struct decision decide(const struct trace *trace, size_t lead, bool *is_t
         if (row->records * row->record_bytes >
             decision.largest->records * decision.largest->record_bytes)
             decision.largest = row;
+        if (row->per_thread != NO_COUNT && row->per_thread > decision.per_thread)
+            decision.per_thread = row->per_thread;
         decision.least_ms += row->least_saved_ms;
         decision.most_ms += row->most_saved_ms;
         is_taken[i] = true;
@@ -145,6 +148,11 @@ static void print_decision(FILE *out, const struct decision *decision) {
     for (size_t fault = 0; fault < COUNT_OF(fixes) && !is_structs(lead); fault++)
         if (has_fault(lead, (enum fault)fault))
             extend(&text, " %s", fixes[fault]);
+    if (decision->per_thread > WIDEST_COALESCED_RUN)
+        extend(&text,
+               " But a thread has up to %zu of them in a row, which no layout coalesces: "
+               "interleaving the threads may gain more. `coalesce-bench chunk` measures that.",
+               decision->per_thread);
     say(out, text);
 }
 
@@ -159,6 +167,19 @@ static void print_contention(FILE *out, const struct trace *trace) {
                         "%zu. No layout mends that: add up within each warp or block first.",
                         row->kernel, 100 * row->total_ms / row->program_ms, row->array));
         }
+}
+
+static void print_small_blocks(FILE *out, const struct trace *trace) {
+    const double most = 0.75;
+    for (const struct trace_row *row = trace->rows; row < trace->rows + trace->count; row++)
+        if ((row == trace->rows || row[-1].rank != row->rank) && row->blocks != NO_COUNT &&
+            (double)row->blocks * (double)row->launches * BLOCK_START_MS > most * row->total_ms &&
+            row->total_ms > worth_work * row->program_ms)
+            say(out,
+                text_of(
+                    "%.80s, %.0f%% of the time, has %zu blocks, and takes about as long as "
+                    "the GPU needs to start them. No layout mends that: give each block more work.",
+                    row->kernel, 100 * row->total_ms / row->program_ms, row->blocks));
 }
 
 void print_verdict(FILE *out, const struct trace *trace, struct next_step next) {
@@ -188,6 +209,7 @@ void print_verdict(FILE *out, const struct trace *trace, struct next_step next) 
                      : text_of("Nothing to gain: by its traffic, no array's layout costs more than "
                                "a few per cent of the GPU's time."));
     print_contention(out, trace);
+    print_small_blocks(out, trace);
     if (unseen_ms > worth_work * total_ms)
         fprintf(out, "Nothing is known of %.0f%% of the time.\n", 100 * unseen_ms / total_ms);
     if (structs)

@@ -188,8 +188,9 @@ static void on_node(const Sanitizer_GraphNodeLaunchData *node) {
 
 /* Returns whether it has ended. Otherwise its log is still in use. */
 static bool collect(struct kernel *kernel, uint64_t within_ms, uint64_t next_blocks) {
-    const bool has_ended = drains(in_hand.call.stream, within_ms) ||
-                           give_up(kernel, "it failed, or waits for the host");
+    const bool has_ended =
+        drains(in_hand.call.stream, within_ms) ||
+        give_up(kernel, "it failed, waits for the host, or is too slow when traced");
     if (has_ended)
         save_log(kernel->header, kernel->log, next_blocks, in_hand.stream);
     kernel->header.blocks = 0;

@@ -44,6 +44,10 @@ struct times_file {
     char symbols[SYMBOL_BYTES];
 };
 
+/* failures: a line for each kernel that the driver refused to launch, and for the fault of one that
+ * ran. It has the CUresult, a space, and the symbol if that is known. */
+enum { MOST_FAILURES = 64 };
+
 /* plan: the launches whose accesses are wanted. */
 enum { MOST_WANTED = 512 };
 struct wanted_launch {

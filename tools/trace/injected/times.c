@@ -22,6 +22,7 @@ enum {
 };
 
 static struct times_file *file;
+static char failures_path[PATH_BYTES];
 static pid_t owner; /* a forked child has no CUPTI of its own */
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 /* It refuses a thread that holds it, as a flush may itself make a call that we follow. */
@@ -165,10 +166,37 @@ static void *flush_regularly(void *unused) {
     return unused;
 }
 
+/* A program that checks no errors goes on without that kernel, and only seems faster. */
+static void note_failure(CUresult result, const char *symbol) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static uint64_t noted[MOST_FAILURES];
+    static size_t count;
+    const uint64_t hash = hash_of_symbol(symbol) + result;
+    pthread_mutex_lock(&lock);
+    bool is_new = count < MOST_FAILURES;
+    for (size_t i = 0; i < count; i++)
+        is_new = is_new && noted[i] != hash;
+    if (is_new) {
+        noted[count++] = hash;
+        FILE *const out = fopen(failures_path, "ae");
+        if (!out || (fprintf(out, "%d %s\n", result, symbol) < 0) + (fclose(out) != 0) > 0)
+            snprintf(file->problem, sizeof file->problem, "a kernel failed");
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* The errors by which a kernel ends its context. */
+static bool is_a_fault(CUresult result) {
+    return result == CUDA_ERROR_ILLEGAL_ADDRESS || result == CUDA_ERROR_LAUNCH_TIMEOUT ||
+           result == CUDA_ERROR_ASSERT ||
+           (result >= CUDA_ERROR_HARDWARE_STACK_ERROR && result <= CUDA_ERROR_LAUNCH_FAILED);
+}
+
 #define CALL(name) CUPTI_DRIVER_TRACE_CBID_##name
 #define OR_PER_THREAD(name) CALL(name), CALL(name##_ptsz)
 static const CUpti_CallbackId launches[] = {OR_PER_THREAD(cuLaunchKernel),
-                                            OR_PER_THREAD(cuLaunchKernelEx)},
+                                            OR_PER_THREAD(cuLaunchKernelEx),
+                                            OR_PER_THREAD(cuLaunchCooperativeKernel)},
                               captures[] =
                                   {
                                       OR_PER_THREAD(cuStreamBeginCapture_v2),
@@ -189,6 +217,13 @@ static const CUpti_CallbackId launches[] = {OR_PER_THREAD(cuLaunchKernel),
 #define FOR_CALLS(at, list)                                                                        \
     for (const CUpti_CallbackId *at = (list); at < (list) + sizeof(list) / sizeof *(list); at++)
 
+/* That of cuLaunchKernelEx cannot be relied on. */
+static const char *symbol_of(CUpti_CallbackId id, const CUpti_CallbackData *call) {
+    return id == CALL(cuLaunchKernelEx) || id == CALL(cuLaunchKernelEx_ptsz) || !call->symbolName
+               ? ""
+               : call->symbolName;
+}
+
 /* A short program may be gone before the first regular flush, so its waits flush too. */
 static void on_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                     const void *data) {
@@ -198,8 +233,13 @@ static void on_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId 
     if (call->callbackSite != CUPTI_API_EXIT)
         return;
     const CUresult result = *(const CUresult *)call->functionReturnValue;
+    if (is_a_fault(result))
+        note_failure(result, "");
     FOR_CALLS (at, launches)
-        launched += id == *at && result == CUDA_SUCCESS;
+        if (id == *at && result == CUDA_SUCCESS)
+            launched++;
+        else if (id == *at && !is_a_fault(result))
+            note_failure(result, symbol_of(id, call));
     FOR_CALLS (at, captures)
         has_captured = has_captured || id == *at;
     FOR_CALLS (at, waits)
@@ -212,6 +252,7 @@ static void on_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId 
 static bool map_file(const char *folder) {
     char path[PATH_BYTES];
     snprintf(path, sizeof path, "%s/times-XXXXXX", folder);
+    snprintf(failures_path, sizeof failures_path, "%s/failures", folder);
     const int descriptor = mkostemp(path, O_CLOEXEC);
     if (descriptor < 0)
         return false;
