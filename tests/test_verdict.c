@@ -1,6 +1,7 @@
-/* What the tracer concludes from its rows. */
+/* What the tracer concludes from accesses and times. */
 #include "tests/support.h"
 
+#include "tools/trace/gain.h"
 #include "tools/trace/verdict.h"
 
 static struct trace_row rows[4];
@@ -90,6 +91,35 @@ TEST(a_kernel_that_waits_for_its_blocks_to_start_is_named) {
     }
 }
 
+/* A kernel of 1 ms reads 16 bytes of each of 2^24 structs at random, in four loads. No layout
+ * spares it any of DRAM, but one vector would spare it three of four sectors. */
+static struct saving saving_at_random(uint64_t blocks) {
+    enum { RECORDS = 1 << 24, RECORD_BYTES = 64 };
+    struct byte_visits bytes[RECORD_BYTES] = {0};
+    for (size_t byte = 0; byte < 16; byte++)
+        bytes[byte].by[ACCESS_READ] = RECORDS;
+    struct array_use use = {.shape = SHAPE_STRUCTS,
+                            .end = (uint64_t)RECORDS * RECORD_BYTES,
+                            .record_bytes = RECORD_BYTES,
+                            .order = ORDER_RANDOM,
+                            .bytes = bytes,
+                            .byte_count = RECORD_BYTES,
+                            .instructions = 4,
+                            .load_sectors = 4.0 * RECORDS,
+                            .visits = RECORDS};
+    return estimate_saving((struct array_uses){&use, 1}, 0, 1, blocks,
+                           &(struct device_times){.bytes_a_second = 3000000000000});
+}
+
+TEST(only_the_high_end_counts_sectors_that_could_hide_behind_dram) {
+    assert_float_equal(saving_at_random(1).least, 0, 1e-3);
+    assert_float_equal(saving_at_random(1).most, 0.447, 1e-3);
+}
+
+TEST(no_estimate_leaves_a_kernel_less_time_than_its_blocks_need_to_start) {
+    assert_float_equal(saving_at_random(1500000).most, 0.1, 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arrays_of_one_struct_are_one_decision_and_of_two_structs_two),
@@ -97,6 +127,8 @@ int main(void) {
         cmocka_unit_test(a_fault_of_a_plain_array_gets_its_own_fix_and_no_advice_on_structs),
         cmocka_unit_test(a_run_of_structs_per_thread_is_named_unless_a_layout_can_coalesce_it),
         cmocka_unit_test(a_kernel_that_waits_for_its_blocks_to_start_is_named),
+        cmocka_unit_test(only_the_high_end_counts_sectors_that_could_hide_behind_dram),
+        cmocka_unit_test(no_estimate_leaves_a_kernel_less_time_than_its_blocks_need_to_start),
     };
     return cmocka_run_group_tests_name("verdict", tests, NULL, NULL);
 }

@@ -18,7 +18,7 @@ $(BUILD)/tests/test_reader: $(call sanitized,$(BUILD)/tests/test_reader.c.o $(ca
 $(addprefix $(BUILD)/tests/test_,model findings): %: %.c.o $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka -lm)
 
-$(BUILD)/tests/test_verdict: %: %.c.o $(call objects,tools/trace/verdict.c tools/trace/rows.c) $(SUPPORT)
+$(BUILD)/tests/test_verdict: %: %.c.o $(call objects,tools/trace/verdict.c tools/trace/gain.c tools/trace/rows.c) $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka -lm)
 
 $(BUILD)/tests/test_driver: %: %.c.o $(BUILD)/harness/cuda.c.o $(SUPPORT)

@@ -66,6 +66,19 @@ static double share_in_use(const struct array_use *use) {
     return (double)used / (double)use->byte_count;
 }
 
+static double visits_of(const struct array_use *use) {
+    return use->order == ORDER_LOCAL ? fmin(use->visits, (double)records_in_use(use)) : use->visits;
+}
+
+/* Of the sectors of lanes that stay apart in any layout. At best the used bytes are packed, and
+ * come in vectors. */
+static double share_in_vectors(const struct array_use *use) {
+    const double vectors = visits_of(use) * VECTOR_BYTES;
+    return fmin(1, (ceil(used_bytes_of(use, ACCESS_READ) / vectors) +
+                    ceil(used_bytes_of(use, ACCESS_WRITE) / vectors)) /
+                       (double)use->instructions);
+}
+
 static double cost_at_best(struct array_uses uses, const struct array_use *use, double dram_cost) {
     const double aligned =
         0.96; /* `access`: what an aligned start leaves of a misaligned one's time */
@@ -84,12 +97,7 @@ static double cost_at_best(struct array_uses uses, const struct array_use *use, 
     }
     if (is_plain)
         return cost_now(use, dram_cost) / fellow_columns(uses, use);
-    /* Lanes stay apart in any layout. At best the used bytes are packed, and come in vectors. */
-    const double visits =
-        use->order == ORDER_LOCAL ? fmin(use->visits, (double)records_in_use(use)) : use->visits;
-    const double share =
-        fmin(1, (ceil(read / visits / VECTOR_BYTES) + ceil(written / visits / VECTOR_BYTES)) /
-                    (double)use->instructions);
+    const double share = share_in_vectors(use), visits = visits_of(use);
     const double dram =
         use->order == ORDER_LOCAL
             ? read + written
@@ -118,6 +126,16 @@ static double waste_of(struct array_uses uses, const struct array_use *use, doub
     return fmax(0, cost_now(use, dram_cost) - cost_at_best(uses, use, dram_cost));
 }
 
+/* Threads that go to structs at random may wait for each request in turn. What they waste of
+ * sectors then adds to what they waste of DRAM, and does not hide behind it. */
+static double waste_in_turn(const struct array_use *use) {
+    return use->shape != SHAPE_STRUCTS || use->order != ORDER_RANDOM || use->fault ||
+                   use->lanes_differ
+               ? 0
+               : (1 - share_in_vectors(use)) * (traffic_cost(0, use->load_sectors, 0) +
+                                                traffic_cost(0, 0, use->store_sectors));
+}
+
 void find_contention(struct array_uses uses, double ms) {
     const double turn_ms = 1e-6, much = 0.25; /* L2 serves the atomics on one line in turn */
     for (struct array_use *use = uses.all; use < uses.all + uses.count; use++)
@@ -125,11 +143,25 @@ void find_contention(struct array_uses uses, double ms) {
             use->fault = FAULT_CONTENDED;
 }
 
-/* At the low end, one pass's waste is saved at the full rate of DRAM, and only as far as the kernel
- * waits for its traffic: one that takes three times as long as that hides it behind other work. At
- * the high end, waste is as slow as scattered traffic can be. The traffic that is left still takes
- * its time: at the low end at a rate that kernels with other work reach, and at the high end at the
- * peak. */
+/* In the units of cost_now: of the first pass, of all, and of all with what is waited for in turn.
+ */
+struct waste {
+    double least, usual, most;
+};
+
+static struct waste range_of_waste(struct array_uses uses, const struct array_use *use,
+                                   double dram_cost) {
+    const struct array_use once = first_pass(use);
+    const double usual = waste_of(uses, use, dram_cost);
+    return (struct waste){fmin(usual, waste_of(uses, &once, dram_cost)), usual,
+                          usual + waste_in_turn(use)};
+}
+
+/* At the low end, waste is saved at the full rate of DRAM, and only as far as the kernel waits for
+ * its traffic: one that takes three times as long as that hides it behind other work. At the high
+ * end, waste is as slow as scattered traffic can be. The traffic that is left, or the starting of
+ * the blocks, still takes its time: at the low end at a rate that kernels with other work reach,
+ * and at the high end at the peak. */
 struct saving estimate_saving(struct array_uses uses, size_t which, double ms, uint64_t blocks,
                               const struct device_times *device) {
     const double full_rate = 0.9, modest_rate = 0.6, slowest_rate = 0.4; /* of DRAM's peak */
@@ -139,25 +171,24 @@ struct saving estimate_saving(struct array_uses uses, size_t which, double ms, u
     for (const struct array_use *use = uses.all; use < uses.all + uses.count; use++)
         extent += (double)(use->end - use->start), is_contended |= use->fault == FAULT_CONTENDED;
     const double dram_cost = extent < (double)device->cache_bytes / 2 ? cached_cost : 1;
-    double now = 0, waste = 0, sure_waste = 0, own = 0, own_sure = 0;
-    for (size_t u = 0; u < uses.count; u++) {
-        const struct array_use once = first_pass(&uses.all[u]);
-        const double wasted = waste_of(uses, &uses.all[u], dram_cost),
-                     surely = fmin(wasted, waste_of(uses, &once, dram_cost));
-        now += cost_now(&uses.all[u], dram_cost), waste += wasted, sure_waste += surely;
-        if (u == which)
-            own = wasted, own_sure = surely;
+    double now = 0;
+    struct waste all = {0};
+    for (const struct array_use *use = uses.all; use < uses.all + uses.count; use++) {
+        const struct waste waste = range_of_waste(uses, use, dram_cost);
+        now += cost_now(use, dram_cost);
+        all =
+            (struct waste){all.least + waste.least, all.usual + waste.usual, all.most + waste.most};
     }
+    const struct waste own = range_of_waste(uses, &uses.all[which], dram_cost);
     const double possible = (double)device->bytes_a_second / 1e3 * ms;
-    if (!(own > 0 && possible > 0))
-        return (struct saving){0, own > 0 ? own / now : 0};
-    const double busy = now / (full_rate * possible), left = (now - waste) / possible,
+    if (!(own.most > 0 && possible > 0))
+        return (struct saving){0, own.usual > 0 ? own.usual / now : 0};
+    const double busy = now / (full_rate * possible),
+                 left = fmax((now - all.usual) / possible, (double)blocks * BLOCK_START_MS / ms),
                  waits = fmin(1, fmax(0, (busy - hidden_below) / (waits_above - hidden_below)));
-    const double starting = (double)blocks * BLOCK_START_MS / ms,
-                 least = fmin(sure_waste / now * fmin(1, busy) * waits,
-                              1 - fmax(left, starting) / modest_rate),
-                 most = own / waste *
-                        fmax(0, fmin(waste / (slowest_rate * possible), 1 - fmax(left, starting)));
+    const double least = fmin(all.least / now * fmin(1, busy) * waits, 1 - left / modest_rate),
+                 most = own.most / all.most *
+                        fmax(0, fmin(all.most / (slowest_rate * possible), 1 - left));
     return (struct saving){
-        is_contended || least <= 0 ? 0 : fmin(most, own_sure / sure_waste * least), most};
+        is_contended || least <= 0 ? 0 : fmin(most, own.least / all.least * least), most};
 }

@@ -83,7 +83,7 @@ static inline bool is_sure_gain(double least_saved_ms, double total_ms) {
     return total_ms >= 1.1 * (total_ms - least_saved_ms);
 }
 
-/* The time that the GPU needs to start a block, however little that does: about one clock. */
+/* What an H100 or H200 needs to start a block, however little that does: about one clock. */
 #define BLOCK_START_MS 0.6e-6
 
 /* The name of a row's struct, from debug information or else the kernel's symbol; or "". */
