@@ -16,17 +16,19 @@ replay_the_recording
 molecule=("$PWD/molecule.h" --struct molecule)
 
 test_each_size_byte_and_order_is_right() {
-    exits 0 'is worth work' coalesce-trace --header "${molecule[@]}" -o trace.csv -- replay
+    exits 0 'worth work' coalesce-trace --header "${molecule[@]}" -o trace.csv -- replay
     has_the_known_accesses trace.csv
     grep -q '32 sectors per request, where 4 would hold' <(tr -s '\n ' ' ' <said)
-    [ "$(LC_ALL=C.UTF-8 wc -L <said)" -le 100 ]
+    [ "$(LC_ALL=C.UTF-8 wc -L < <(grep -v "^  coalesce-advise " said))" -le 100 ]
     for name in $(head -n 1 trace.csv | tr , ' '); do grep -qF "\`$name\`" "$root/docs/trace.md"; done
 }
 
 test_members_are_named_from_a_header() {
-    echo 'struct quad { unsigned x, y, z, w; };' >'a quad.h'
-    exits 0 "coalesce-advise 'a quad.h' --struct quad --trace q.csv" coalesce-trace --header 'a quad.h' --struct quad -o q.csv -- replay
-    coalesce-trace --header "${molecule[@]}" -o trace.csv -- replay
+    echo 'struct quad { unsigned x, y, z, w; };' >quad.h
+    exits 0 '16-byte structs (quad), in order: reads x' coalesce-trace --header quad.h --struct quad -- replay
+    cp ../molecule.h 'a molecule.h'
+    exits 0 "coalesce-advise 'a molecule.h' --struct molecule --trace trace.csv" \
+        coalesce-trace --header 'a molecule.h' --struct molecule -o trace.csv -- replay
     grep -q ',structs_in_order,molecule,"position\[0\], velocity\[0\], mass",position\[0\],,' trace.csv
     grep -q ',atomics,molecule,,,hits,' trace.csv
 }
@@ -70,7 +72,7 @@ test_type_units_in_split_debug_information_give_no_wrong_names() {
     for version in $(breadth 5 '4 5'); do
         trace_as_built_with "$host_cxx" "-gdwarf-$version,-fdebug-types-section,-gsplit-dwarf"
         [ -z "$(comm -13 right <(named_rows))" ]
-        grep -qF -- '--struct NAME' said
+        grep -qF -- 'coalesce-advise HEADER --struct' said
     done
 }
 
@@ -79,6 +81,23 @@ test_no_estimate_leaves_a_kernel_less_time_than_its_useful_bytes_need() {
     paste <(column total_ms trace.csv) <(column most_saved_ms trace.csv) <(column launches trace.csv) <(column kernel trace.csv) |
         awk '$4 == "read_zeros" { left_us = 1000 * ($1 - $2) / $3 } END { exit !(left_us > 2^26 / 4.9e6) }'
     grep -q '^contended, .* waits for atomics on a few addresses' <(coalesce-trace -- replay 2>&1)
+}
+
+# cell KERNEL COLUMN: in trace.csv, of a kernel with one array and no comma in its members' names.
+cell() { column "$2" <(only ",$1," trace.csv); }
+
+test_a_struct_keeps_its_size_and_name_however_lanes_go_through_it() {
+    coalesce-trace --header "${molecule[@]}" -o trace.csv -- replay
+    [ "$(cell four_in_a_row type) $(cell four_in_a_row per_thread)" = 'molecule 4' ]
+    [ "$(cell small_blocks blocks)" = 786432 ]
+    [ -z "$(cell every_second per_thread)$(cell taken_apart type)" ]
+    grep -qF ',lanes_apart_in_a_struct,molecule,"position[0], position[2]"' trace.csv
+}
+
+test_only_the_high_end_counts_the_stores_after_the_first() {
+    coalesce-trace -o trace.csv -- replay
+    awk "BEGIN { exit !($(cell stores_again least_saved_ms) < $(cell stores_again total_ms) / 8 &&
+        $(cell stores_again most_saved_ms) > $(cell stores_again total_ms) / 2) }"
 }
 
 test_coalesced_kernels_have_nothing_to_gain() {
@@ -192,6 +211,10 @@ test_trying_rules_out_a_layout_in_which_a_kernel_silently_fails() {
     grep -q '^soa  *ruled out .*shuffle did not launch, as it needs too many registers' said
     grep -q 'ruled out .*a kernel failed with CUDA error 700' said
     [ "$(grep -c 'in the current layout, empty failed with CUDA error 1' said)" = 1 ]
+}
+
+test_trying_includes_the_aligned_declaration() {
+    exits 0 'change to aligned' try 'replay; is aligned || replay'
 }
 
 test_trying_keeps_the_struct_if_nothing_wins() {

@@ -212,6 +212,17 @@ TEST(a_gain_that_the_trace_doubts_is_not_recommended) {
     }
 }
 
+TEST(a_gain_that_only_the_trace_sees_is_not_denied) {
+    for (int is_seen = 0; is_seen < 2; is_seen++) {
+        start_timing("a:read=m0", "b:read=m1");
+        workload.program_ms = 2, workload.most_saved_ms = is_seen ? 1 : 0.01;
+        workload.kernels[0].measured_ms = workload.kernels[1].measured_ms = 1;
+        add_score("aos", false, 1, 1);
+        add_score("soa", false, 1, 1);
+        assert_has(answer().text, is_seen ? "your program may" : "keep your layout");
+    }
+}
+
 TEST(no_layout_is_credited_with_more_than_the_trace_allows) {
     start_timing("a:read=m0", "b:read=m1");
     workload.program_ms = 2, workload.most_saved_ms = 0.2;
@@ -250,6 +261,7 @@ int main(void) {
         cmocka_unit_test(a_column_that_now_fits_the_cache_is_the_reason),
         cmocka_unit_test(
             a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_explains),
+        cmocka_unit_test(a_gain_that_only_the_trace_sees_is_not_denied),
         cmocka_unit_test(no_layout_is_credited_with_more_than_the_trace_allows),
         cmocka_unit_test(a_gain_that_the_trace_doubts_is_not_recommended),
         cmocka_unit_test(a_traced_kernel_gets_no_faster_than_its_best_model_kernels),

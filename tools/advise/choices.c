@@ -203,9 +203,15 @@ size_t print_choices(FILE *out, const struct study *study, struct scores ranked)
         most_saved =
             fmax(most_saved,
                  choices[effort] ? current->total_ms.value - choices[effort]->total_ms.value : 0);
+    const struct workload *const workload = study->workload;
     if (most_saved == 0) {
-        fprintf(out, "Recommendation: keep your layout (%s). No other is measurably faster.\n",
-                candidate_of(study, current)->name);
+        if (workload->program_ms > 0 && is_sure_gain(workload->most_saved_ms, workload->program_ms))
+            fputs("Recommendation: change nothing until --try shows a gain. The model kernels show "
+                  "none,\nbut your program may.\n",
+                  out);
+        else
+            fprintf(out, "Recommendation: keep your layout (%s). No other is measurably faster.\n",
+                    candidate_of(study, current)->name);
         print_reservations(out, study, ranked);
         return study->current;
     }
@@ -219,7 +225,6 @@ size_t print_choices(FILE *out, const struct study *study, struct scores ranked)
             share = (current->total_ms.value - choices[effort]->total_ms.value) / most_saved;
         }
     }
-    const struct workload *const workload = study->workload;
     if (workload->program_ms > 0 && !is_sure_gain(workload->least_saved_ms, workload->program_ms))
         fputs("\nRecommendation: change nothing until --try shows a gain, as there may be none.\n",
               out);

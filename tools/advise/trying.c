@@ -9,12 +9,13 @@
 #include "lib/base/cleanup.h"
 #include "lib/base/files.h"
 #include "lib/base/grid.h"
+#include "tools/advise/declaration.h"
 #include "tools/advise/outputs.h"
 #include "tools/advise/proxies.h"
 #include "tools/trace/run.h"
 #include "tools/trace/times.h"
 
-enum { FAVOURITES = 3, MOST_TRIED = FAVOURITES + 2, FEWEST_RUNS = 3, MOST_RUNS = 9 };
+enum { FAVOURITES = 3, MOST_TRIED = FAVOURITES + 3, FEWEST_RUNS = 3, MOST_RUNS = 9 };
 static const double steady_within = 1.01;
 
 struct tried {
@@ -56,7 +57,8 @@ static bool has_its_kind(const struct trier *trier, size_t candidate) {
     return false;
 }
 
-/* The favourites may all split a member that the program needs whole. */
+/* The favourites may all split a member that the program needs whole. And only the program can
+ * show whether the compiler merges its accesses once the struct is aligned. */
 static void choose_layouts(struct trier *trier, struct scores ranked) {
     include(trier, trier->study->current);
     for (size_t i = 0; i < ranked.count && trier->count <= FAVOURITES; i++)
@@ -67,6 +69,7 @@ static void choose_layouts(struct trier *trier, struct scores ranked) {
             keeps_members_whole(trier->study->record,
                                 &trier->study->candidates.all[ranked.all[i].candidate].layout))
             include(trier, ranked.all[i].candidate);
+    include(trier, trier->study->candidates.all[DECLARED_ALIGNED].original);
 }
 
 static void show_the_end_of(int output) {
