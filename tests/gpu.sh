@@ -141,6 +141,7 @@ test_the_particle_example_is_traced_and_right_in_another_layout() {
 test_known_accesses_are_traced_in_a_child_that_crashes() {
     ulimit -c 0
     exits 1 'exited with status 134' timeout 60 coalesce-trace --filter . -o trace.csv -- sh -c "'$bin/tests/known_accesses' crash; exit"
+    lacks -B1 'not traced' said
     has_the_known_accesses trace.csv
     has_the_known_names trace.csv
 }

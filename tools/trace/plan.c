@@ -11,8 +11,14 @@
 enum { ALWAYS_TRACED = 16, MOST_IN_GRAPHS = 64, SHORT_NS = 2000000 };
 static const double traced_share = 0.99; /* of the time */
 
-/* A patched module's kernels take up to 45 times as long, and a traced one longer still. */
-enum { PATIENCE_MS = 2000, PATCHED_SLOWDOWN = 45, TRACED_SLOWDOWN = 200 };
+/* A patched module's kernels take up to 45 times as long, and a traced one longer still. Other
+ * processes may have the GPU for most of a wait. */
+enum {
+    QUEUE_PATIENCE_MS = 5000,
+    RUN_PATIENCE_MS = 20000,
+    PATCHED_SLOWDOWN = 45,
+    TRACED_SLOWDOWN = 200
+};
 
 static bool is_picked(const regex_t *filter, const char *symbol) {
     char *const names[] = {readable_name(symbol), short_name(symbol)};
@@ -30,8 +36,8 @@ static struct wanted_launch longest_launch(const struct kernel_times *times, dou
         .launch = times->longest_launch,
         .blocks = times->longest_blocks,
         .earlier_too = times->longest_ns < SHORT_NS || times->grids_differ,
-        .queue_ms = PATIENCE_MS + (uint64_t)queue_ms,
-        .run_ms = PATIENCE_MS + TRACED_SLOWDOWN * times->longest_ns / 1000000};
+        .queue_ms = QUEUE_PATIENCE_MS + (uint64_t)queue_ms,
+        .run_ms = RUN_PATIENCE_MS + TRACED_SLOWDOWN * times->longest_ns / 1000000};
 }
 
 size_t write_plan(const char *folder, struct timed_program *program, const regex_t *filter) {
