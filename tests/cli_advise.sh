@@ -121,6 +121,7 @@ test_no_file_of_the_user_is_overwritten() {
 
 # HOST_COMPILERS lists further C++ compilers to try.
 test_a_header_compiles_with_every_host_compiler() {
+    skip_unless_thorough
     printf '#pragma once\nstruct dot { float x, y; };\n' >dot.h
     printf '#include "emitted.h"\nint main(void) { return dot_bytes(1) != 2048; }\n' | tee use.c use.cc >use.cu
     for compiler in "$host_cxx" ${HOST_COMPILERS:-}; do

@@ -26,12 +26,12 @@ lines_marked() { grep -nE "// ($1)\$" "$data/meanings.cc" | cut -d: -f1; }
 
 test_each_statement_is_right_or_warned_of_under_aos_or_in_the_manuals_list() {
     export ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=1
-    for layout in aos members soa split-tiled; do
-        emit_bead $layout
+    for layout in aos soa $(breadth '' 'members split-tiled'); do
+        emit_bead "$layout"
         for compiler in ${HOST_COMPILERS:-$host_cxx}; do
             host_cxx=$compiler compile_cxx -Wno-error -Wno-unused -fsanitize=address "$data/meanings.cc" -o meanings 2>warnings
             ./meanings >differing
-            if [ $layout = aos ]; then
+            if [ "$layout" = aos ]; then
                 [ "$(<differing)" = 'done' ]
                 diff <(lines_marked warned) <(sed -n 's/^[^ ]*meanings.cc:\([0-9]*\):.*warning.*deprecated.*/\1/p' warnings | sort -nu)
             fi
@@ -85,13 +85,15 @@ END
 }
 
 test_the_lines_of_a_port_compile() {
-    for layout in $(breadth soa 'aos soa'); do
+    skip_unless_thorough
+    for layout in aos soa; do
         build_port "$layout"
         ./port
     done
 }
 
 test_methods_algorithms_and_two_headers_in_one_file() {
+    skip_unless_thorough
     build_drop_in soa
     ./drop_in
 }
@@ -113,7 +115,7 @@ test_what_would_change_its_meaning_does_not_compile() {
 }
 
 test_the_particle_example_builds_unchanged_under_every_layout() {
-    for layout in $(breadth 'aos soa' 'aos members soa aosoa32'); do
+    for layout in $(breadth soa 'aos members soa aosoa32'); do
         coalesce-advise "$root/examples/particle.h" --struct particle --layout "$layout" --emit particle_layout.h
         compile_cuda -Werror all-warnings -Xcompiler -Werror -I. -c "$root/examples/particles.cu"
     done

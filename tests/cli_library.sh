@@ -17,6 +17,7 @@ test_before_cxx_17_the_error_is_one_sentence() {
 }
 
 test_a_shared_object_exports_nothing_of_it() {
+    skip_unless_thorough
     compile -std=c++17 -shared -Xcompiler -fPIC -DPLUGIN=plugin "$root/tests/data/plugin.cu" -o plugin.so
     nm -DC --defined-only plugin.so >exported
     grep -q 'plugin()' exported

@@ -66,6 +66,7 @@ test_debug_information_may_be_split_in_type_units_or_in_a_shared_object() {
 
 # libdw reads only the first type unit of a .dwo file.
 test_type_units_in_split_debug_information_give_no_wrong_names() {
+    skip_unless_thorough
     named_rows() { awk -F, '$25 != "" { print $24, $25 }' trace.csv | sort -u; }
     trace_as "$bin/tests/known_accesses"
     named_rows >right

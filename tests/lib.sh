@@ -40,6 +40,8 @@ skip() {
     exit $skip_status
 }
 
+skip_unless_thorough() { [ -n "${THOROUGH:-}" ] || skip "slow to compile; THOROUGH=1 runs it, as CI does"; }
+
 skip_with_driver() {
     coalesce-bench --list-devices >devices 2>&1
     grep -q 'no NVIDIA driver' devices || skip "this machine has an NVIDIA driver"

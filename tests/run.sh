@@ -2,7 +2,9 @@
 # run.sh [NAME...]: every test that needs no GPU, or those whose file has a NAME in it.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit 1
-sources=(tests/cli_*.sh tests/test_*.c tests/planted.c)
+shopt -s extglob
+# The slowest goes first, so that it does not end up running alone.
+sources=(tests/cli_structs.sh tests/cli_!(structs).sh tests/test_*.c tests/planted.c)
 for name in "$@"; do
     [[ ${sources[*]} == *"$name"* ]] || { echo "no test file has '$name' in its name: ${sources[*]}" >&2 && exit 2; }
 done
