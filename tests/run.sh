@@ -3,17 +3,23 @@
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit 1
 shopt -s extglob
-# The slowest goes first, so that it does not end up running alone.
-sources=(tests/cli_structs.sh tests/cli_!(structs).sh tests/test_*.c tests/planted.c)
+# The slowest go first, so that none ends up running alone.
+files=(tests/cli/structs.bats tests/cli/!(structs|thorough|install).bats tests/unit/*.c)
+if [[ -n ${THOROUGH:-} || $# -gt 0 ]]; then
+    files=(tests/cli/thorough.bats tests/cli/install.bats "${files[@]}")
+fi
 for name in "$@"; do
-    [[ ${sources[*]} == *"$name"* ]] || { echo "no test file has '$name' in its name: ${sources[*]}" >&2 && exit 2; }
+    [[ ${files[*]} == *"$name"* ]] || { echo "no test file has '$name' in its name: ${files[*]}" >&2 && exit 2; }
 done
 # Several run at once, and each one's output comes in one piece.
 # shellcheck disable=SC2016 # for the inner shell
-for source in "${sources[@]}"; do
-    [ $# = 0 ] || grep -qFf <(printf '%s\n' "$@") <<<"$source" || continue
-    case $source in
-    *.c) echo "${BUILD:-build}/${source%.c}" ;;
-    *) echo "$source" ;;
+for file in "${files[@]}"; do
+    [ $# = 0 ] || grep -qFf <(printf '%s\n' "$@") <<<"$file" || continue
+    case $file in
+    *.c) echo "${BUILD:-build}/${file%.c}" ;;
+    *) echo "$file" ;;
     esac
-done | xargs -r -d '\n' -n 1 -P "$(scripts/jobs.sh)" sh -c 'said=$("$0" 2>&1); status=$?; printf "%s\n" "$said"; [ $status = 0 ]'
+done | xargs -r -d '\n' -n 1 -P "$(scripts/jobs.sh)" bash -c 'said=$("$0" 2>&1)
+    status=$?
+    printf "== %s, %d s\n%s\n" "$0" $SECONDS "$said"
+    [ $status = 0 ]'

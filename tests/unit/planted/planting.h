@@ -1,20 +1,19 @@
 /* Outputs on the host, with faults planted in them, for a check on the host or the GPU. */
-#ifndef COALESCE_TESTS_PLANTING_H
-#define COALESCE_TESTS_PLANTING_H
+#ifndef COALESCE_TESTS_UNIT_PLANTED_PLANTING_H
+#define COALESCE_TESTS_UNIT_PLANTED_PLANTING_H
 
 #include <cuda_runtime_api.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "kernels/verify/verify.h"
-#include "lib/base/text.h"
 #include "lib/model/record_spec.h"
+#include "tests/support.h"
 
 enum { N = 1003, WORDS = 3, MOST_WORDS = 19, BYTES = 1024 * 4 * MOST_WORDS, BLOCK = 256 };
 
 extern enum place place;
 extern unsigned char *device_memory;
-extern int passed, failed;
 
 struct array {
     struct layout layout;

@@ -1,21 +1,40 @@
-// What tests/library.cu works with: guarded arrays, two ways to run a call, and odd records.
+// What the compiled GPU tests work with: guarded arrays, two ways to run a call, and odd records.
 #pragma once
 
+#include <csetjmp>
+#include <cstdarg>
+#include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <random>
 #include <string>
 #include <vector>
 
+extern "C" {
+#include <cmocka.h>
+}
+#undef fail // the name of a method of the standard streams
+
+// A failure ends its test only after the body has returned, as cmocka's jump would skip destructors.
+#define TEST(name)                                                                                 \
+    void name##_body();                                                                            \
+    void name(void **) {                                                                           \
+        failures = 0;                                                                              \
+        name##_body();                                                                             \
+        assert_int_equal(failures, 0);                                                             \
+    }                                                                                              \
+    void name##_body()
+
 namespace {
 
-int passed, failed;
+int failures;
 std::string subject;
 std::mt19937_64 dice(7); // NOLINT(bugprone-throwing-static-initialization)
 cudaStream_t stream;
 bool in_graph;
 
 void expect(bool holds, const char *what) {
-    ++(holds ? passed : failed);
+    failures += !holds;
     if (!holds)
         printf("FAILED %s: %s\n", what, subject.c_str());
 }

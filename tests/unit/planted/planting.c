@@ -1,18 +1,16 @@
-#include "tests/planting.h"
+#include "tests/unit/planted/planting.h"
 
 enum place place;
 unsigned char *device_memory;
-int passed, failed;
 
 void expect(bool holds, const char *check, const char *what) {
-    *(holds ? &passed : &failed) += 1;
     if (!holds)
-        printf("FAILED %s: %s\n", check, what);
+        fail_msg("%s: %s", check, what);
 }
 
 void require(bool succeeded) {
     if (!succeeded)
-        die(EXIT_FAILED, "a CUDA call or a fill failed");
+        fail_msg("a CUDA call or a fill failed");
 }
 
 unsigned *word(struct array *array, size_t i, unsigned f) {

@@ -1,9 +1,9 @@
-#!/usr/bin/env bash
+#!/usr/bin/env bats
 # make install, uninstall and dist. Needs a git checkout in which `make` has run.
-# shellcheck source=tests/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/helpers.bash
+source "$BATS_TEST_DIRNAME/../helpers.bash"
 
-test_all_is_installed_runs_anywhere_and_is_removed_again() {
+@test "all is installed runs anywhere and is removed again" {
     make -C "$root" install DESTDIR="$PWD/stage area" PREFIX=/opt/c >/dev/null
     local installed="$PWD/stage area/opt/c"
     "$installed/bin/coalesce-bench" --device cpu rotate --n 1000,2000 -o run.csv
@@ -16,7 +16,7 @@ test_all_is_installed_runs_anywhere_and_is_removed_again() {
     [ -z "$(find 'stage area' -type f)" ]
 }
 
-test_an_example_builds_against_the_installed_library() {
+@test "an example builds against the installed library" {
     make -C "$root" install-library PREFIX="$PWD/prefix"
     cp -R "$root/examples" .
     CUDAHOSTCXX=$host_cxx CUDACXX=$(command -v "$NVCC") cmake -S examples/swap_thrust -B built \
@@ -38,12 +38,12 @@ cmake_with() {
         -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCMAKE_CUDA_ARCHITECTURES=75 && cmake --build user/built
 }
 
-test_cmake_takes_the_library_from_its_source() {
+@test "cmake takes the library from its source" {
     cmake_with "add_subdirectory($root coalesce)"
     cmake_with 'include(FetchContent)' "FetchContent_Declare(coalesce SOURCE_DIR $root)" 'FetchContent_MakeAvailable(coalesce)'
 }
 
-test_version_ranges_and_a_strict_umask() {
+@test "version ranges and a strict umask" {
     (umask 077 && make -C "$root" install PREFIX="$PWD/prefix")
     [ -z "$(find prefix ! -type l ! -perm -o=r -o -type d ! -perm -o=x)" ]
     cmake_with 'find_package(coalesce 1.0...<2 REQUIRED)'
@@ -52,12 +52,12 @@ test_version_ranges_and_a_strict_umask() {
     done
 }
 
-test_a_test_that_does_not_exist_fails() {
+@test "a test that does not exist fails" {
     exits 2 "no test file has 'typo'" "$root/tests/run.sh" model typo
-    exits 2 'there is no test typo' "$root/tests/gpu.sh" typo
+    exits 2 "no GPU test has 'typo'" "$root/tests/run-gpu.sh" typo
 }
 
-test_the_tarball_builds_knows_its_commit_and_is_not_needed_afterwards() {
+@test "the tarball builds knows its commit and is not needed afterwards" {
     git clone -q "$root" clone
     make -C clone dist
     tar xf clone/coalesce-*.tar.gz
@@ -68,10 +68,8 @@ test_the_tarball_builds_knows_its_commit_and_is_not_needed_afterwards() {
     exits 0 Plots ./coalesce-report plot h100.csv -o plots
 }
 
-test_make_bench_succeeds_where_it_cannot_draw() {
+@test "make bench succeeds where it cannot draw" {
     mkdir only
     ln -s "$bin/coalesce-bench" only
     BUILD=only exits 0 'make plots CSV=run.csv' "$root/scripts/bench.sh" --device cpu rotate --n 99 -o run.csv
 }
-
-run_tests "$*"

@@ -1,7 +1,7 @@
-#!/usr/bin/env bash
+#!/usr/bin/env bats
 # coalesce-report, built with sanitizers, on the reference files and on runs made here.
-# shellcheck source=tests/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/helpers.bash
+source "$BATS_TEST_DIRNAME/../helpers.bash"
 
 h100=$root/results/reference/h100.csv
 h200=$root/results/reference/h200.csv
@@ -13,7 +13,7 @@ scaled() {
         $at["variant"] == "soa-plain" { $at["median_ms"] *= factor; $at["low_ms"] *= factor; $at["high_ms"] *= factor } 1'
 }
 
-test_summary_is_what_the_benchmark_printed() {
+@test "summary is what the benchmark printed" {
     coalesce-bench --device cpu --n 999,5000 --label mine -o cpu.csv >printed
     diff <(report summary cpu.csv) <(grep -v '^Results' printed)
 }
@@ -26,7 +26,7 @@ fits_a_screen() {
     lacks -wFf codes said
 }
 
-test_the_reference_files_open_whole_and_fit_a_screen() {
+@test "the reference files open whole and fit a screen" {
     for file in "$h100" "$h200"; do
         exits 0 "$(($(wc -l <"$file") - 1)) ok, 0 skipped, 0 failed" report summary "$file"
         fits_a_screen "$file"
@@ -35,7 +35,7 @@ test_the_reference_files_open_whole_and_fit_a_screen() {
     done
 }
 
-test_two_gpus_compare_on_one_screen() {
+@test "two gpus compare on one screen" {
     exits 0 'H200 is 1.' report compare "$h100" "$h200"
     fits_a_screen "$h100"
     exits 0 'slower than H200' report compare "$h200" "$h100"
@@ -44,7 +44,7 @@ test_two_gpus_compare_on_one_screen() {
     [ "$(report compare "$h100" "$h200" --all | wc -l)" -gt "$(wc -l <"$h100")" ]
 }
 
-test_a_table_has_each_variant_of_an_experiment() {
+@test "a table has each variant of an experiment" {
     exits 0 'alignas(16) AoS, plain' report table "$h100" "$h200" --experiment width
     exits 0 'AoSoA, tuned, H200' report table "$h100" "$h200" --experiment width --sweep --format markdown
     exits 2 'no such times' report table "$h100" --experiment widht
@@ -62,10 +62,10 @@ sensible() {
     lacks -wiE 'nan|inf|null' said page.txt
 }
 
-test_every_kind_of_file_has_a_sensible_screen_and_page() {
-    sensible "$root/tests/data/format-1.csv" 'runs stride (4 of 64 B)' 'What does swap show?'
-    sensible "$root/tests/data/quick.csv" 'updates all of a 64-byte struct' 'A warp fetches 32 sectors'
-    sensible "$root/tests/data/advisor.csv" 'stands in for shade' 'Which layout suits these kernels?'
+@test "every kind of file has a sensible screen and page" {
+    sensible "$data/released/h100-1.0.csv" 'runs stride (4 of 64 B)' 'What does swap show?'
+    sensible "$data/quick.csv" 'updates all of a 64-byte struct' 'A warp fetches 32 sectors'
+    sensible "$data/advisor.csv" 'stands in for shade' 'Which layout suits these kernels?'
     coalesce-bench --device cpu --n 999,5000 -o cpu.csv
     sensible cpu.csv 'rotates float3 points' 'Does rotating float3 points'
     only ',stride,' "$h100" | cut -d, -f 1-44 | sed 's/,stride,/,novel,/' >novel.csv
@@ -90,7 +90,7 @@ winners() {
 titled() { grep -q "$1" <(sed -n 's/\\0012/ /g; /^heading = /p' "$2"); }
 says() { grep -q "$1" <(report summary "$2" | tr -s ' \n' ' '); }
 
-test_every_sentence_and_title_turns_with_the_times() {
+@test "every sentence and title turns with the times" {
     only ',\(stride\|width\|fields\|stencil\|intensity\|compact\|deposit\|comparator\|reduce\),' "$h100" >before.csv
     inverted <before.csv >after.csv
     winners before.csv >expected
@@ -108,7 +108,7 @@ test_every_sentence_and_title_turns_with_the_times() {
     lacks 'by the model' losses
 }
 
-test_a_subset_joins_and_the_rest_is_counted() {
+@test "a subset joins and the rest is counted" {
     only ',swap,' "$h200" >swap.csv
     only ',rotate,' "$h200" >rotate.csv
     exits 0 "  $(($(wc -l <"$h100") - $(wc -l <swap.csv)))" report compare "$h100" swap.csv
@@ -116,7 +116,7 @@ test_a_subset_joins_and_the_rest_is_counted() {
     exits 0 'Plots:' report plot "$h100" swap.csv -o plots
 }
 
-test_a_cpu_run_joins_a_gpu_run_with_warnings() {
+@test "a cpu run joins a gpu run with warnings" {
     coalesce-bench --device cpu --n 2^12,2^14 --seed 5 -o cpu.csv
     exits 0 'the seed differs' report compare "$h100" cpu.csv
     grep -q 'sorts pairs of an int and a float' said
@@ -125,7 +125,7 @@ test_a_cpu_run_joins_a_gpu_run_with_warnings() {
     exits 2 'the cache mode differs' report compare cpu.csv warm.csv
 }
 
-test_a_slowdown_fails_only_beyond_the_threshold() {
+@test "a slowdown fails only beyond the threshold" {
     only ',rotate,.*,536870912,cold' "$h100" >before.csv
     scaled 1.2 <before.csv >after.csv
     exits 1 'slower by 20.0% in NVIDIA H100 80GB HBM3 (after.csv): rotate/soa-plain' report compare before.csv after.csv --fail-if-slower 10
@@ -138,7 +138,7 @@ test_a_slowdown_fails_only_beyond_the_threshold() {
     exits 0 CHANGES report compare after.csv faster.csv --all
 }
 
-test_every_experiment_has_figures_that_can_be_drawn_again() {
+@test "every experiment has figures that can be drawn again" {
     exits 0 'Plots:' report plot "$h100" "$h200" -o plots
     for experiment in $(column experiment "$h100" | uniq); do compgen -G "plots/$experiment-*.svg"; done
     for figure in map warp gpus sort-causes-thrust-by-key width-tile fields-touched stride-offset gather-record-ratio; do
@@ -148,11 +148,11 @@ test_every_experiment_has_figures_that_can_be_drawn_again() {
     done
     cat plots/*.gp >scripts
     lacks -E 'no two times|18446744073709551615|\(null\)|\bnan\b' scripts
-    grep -v '^#' "$root/tests/data/figures-1.0.txt" | while read -r figure; do [ -s "plots/$figure.svg" ]; done
+    grep -v '^#' "$data/figures-1.0.txt" | while read -r figure; do [ -s "plots/$figure.svg" ]; done
     awk '/^first_/ { first = $3 } /^last_/ && $3 - first >= 6 { exit 1 }' plots/*.gp
 }
 
-test_a_case_without_a_time_leaves_a_marked_gap() {
+@test "a case without a time leaves a marked gap" {
     only ',width,.*,33554432,cold' "$h100" >whole.csv
     sed '/,soa-plain,32,/s/,ok,/,failed,/' whole.csv >failed.csv
     sed '/,soa-plain,32,/d' whole.csv >missing.csv
@@ -167,7 +167,7 @@ test_a_case_without_a_time_leaves_a_marked_gap() {
     lacks 'a case that failed' whole/width-record.svg
 }
 
-test_a_plot_takes_the_size_at_which_every_width_fitted() {
+@test "a plot takes the size at which every width fitted" {
     only ',width,.*,33554432,cold' "$h100" >full.csv
     sed '/,256,256,/s/,ok,/,skipped,/' full.csv >short.csv
     sed '1d; s/,33554432,cold/,4194304,cold/' full.csv >>short.csv
@@ -175,11 +175,11 @@ test_a_plot_takes_the_size_at_which_every_width_fitted() {
     grep -qF 'n = 2^22' plots/width-record.gp
 }
 
-test_the_figures_in_the_manual_are_those_of_the_reference_files() {
+@test "the figures in the manual are those of the reference files" {
     BUILD=$bin "$root/scripts/findings.sh" --check
 }
 
-test_odd_files_still_get_a_plot() {
+@test "odd files still get a plot" {
     head -n 2 "$h100" | sed 's/,rotate,/,unheard of,/' >one.csv
     for format in svg png pdf; do
         exits 0 'Plots: 1 ' report plot one.csv -o plots --format $format
@@ -193,7 +193,7 @@ test_odd_files_still_get_a_plot() {
 }
 
 # shellcheck disable=SC2016 # none of these may expand
-test_names_stay_text() {
+@test "names stay text" {
     local label='=1+1 `touch pwned` "q" '\''<script>alert(1)</script> $(touch pwned) @x_y &#x ]]> \ |'
     coalesce-bench --device cpu rotate --n 1000,2000 --label "$label" -o '<touch pwned.csv'
     grep -qF "\"'=1+1" '<touch pwned.csv'
@@ -208,14 +208,14 @@ test_names_stay_text() {
     lacks -F '<script>' compared.md
 }
 
-test_the_page_is_self_contained_and_in_order() {
+@test "the page is self contained and in order" {
     exits 0 'Page:' report html "$h100" "$h200" -o deep/page.html
     [ "$(wc -c <deep/page.html)" -lt 2000000 ]
     [ "$(grep -o '<h2 id=[a-z]*' deep/page.html | cut -d= -f2 | xargs)" = "map warp gpus experiments provenance" ]
     lacks -oE '<(img|link|script)[^>]* (src|href)="?[^"d]' deep/page.html
 }
 
-test_bad_usage_names_the_cause() {
+@test "bad usage names the cause" {
     exits 2 'name a command' report
     exits 2 'summary, compare, table, plot or html' report draw "$h100"
     exits 2 'needs -o' report plot "$h100"
@@ -228,5 +228,3 @@ test_bad_usage_names_the_cause() {
     PATH=/nowhere ASAN_OPTIONS=detect_leaks=0 "$bin/sanitized/coalesce-report" plot mine.csv -o plots 2>said || true
     grep -q gnuplot-nox said
 }
-
-run_tests "$*"

@@ -1,35 +1,33 @@
-#!/usr/bin/env bash
+#!/usr/bin/env bats
 # The drop-in pointer of an emitted header, on the host. tests/gpu.sh runs it on the device.
-# shellcheck source=tests/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/helpers.bash
+source "$BATS_TEST_DIRNAME/../helpers.bash"
 
-data=$root/tests/data
-compile_cxx() { "$host_cxx" -std=c++17 -Wall -Wextra -Werror -I. -isystem "$("$root/scripts/cuda.sh" include "$NVCC")" "$@"; }
 
-test_random_statements_give_the_same_records_as_on_a_raw_pointer() {
+@test "random statements give the same records as on a raw pointer" {
     local seed=20
     for layout in $(breadth 'aos soa' 'aos aos16 members soa aosoa8 soa'); do
         "$bin/tests/random_struct" $((++seed)) >subject.h
         advise_in_c subject.h --struct subject --emit emitted.h --layout "$layout"
         for compiler in ${HOST_COMPILERS:-$host_cxx}; do
-            host_cxx=$compiler compile_cxx -Wno-deprecated-declarations -fsanitize=address,undefined -fno-sanitize-recover=all "$data/same_statements.cc" -o same
+            host_cxx=$compiler compile_cxx -Wno-deprecated-declarations -fsanitize=address,undefined -fno-sanitize-recover=all "$programs/same_statements.cc" -o same
             ./same
         done
     done
     [ -n "${THOROUGH:-}" ] || return 0
-    compile_cuda -std=c++17 -w -I. -x cu "$data/same_statements.cc" -o same
+    compile_cuda -std=c++17 -w -I. -x cu "$programs/same_statements.cc" -o same
     ./same
 }
 
 # lines_marked WORD: the numbers of the lines of meanings.cc that end with it.
-lines_marked() { grep -nE "// ($1)\$" "$data/meanings.cc" | cut -d: -f1; }
+lines_marked() { grep -nE "// ($1)\$" "$programs/meanings.cc" | cut -d: -f1; }
 
-test_each_statement_is_right_or_warned_of_under_aos_or_in_the_manuals_list() {
+@test "each statement is right or warned of under aos or in the manuals list" {
     export ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=1
     for layout in aos soa $(breadth '' 'members split-tiled'); do
         emit_bead "$layout"
         for compiler in ${HOST_COMPILERS:-$host_cxx}; do
-            host_cxx=$compiler compile_cxx -Wno-error -Wno-unused -fsanitize=address "$data/meanings.cc" -o meanings 2>warnings
+            host_cxx=$compiler compile_cxx -Wno-error -Wno-unused -fsanitize=address "$programs/meanings.cc" -o meanings 2>warnings
             ./meanings >differing
             if [ "$layout" = aos ]; then
                 [ "$(<differing)" = 'done' ]
@@ -40,7 +38,7 @@ test_each_statement_is_right_or_warned_of_under_aos_or_in_the_manuals_list() {
     done
 }
 
-test_what_a_layout_cannot_do_right_is_warned_of_at_its_line() {
+@test "what a layout cannot do right is warned of at its line" {
     emit_bead soa
     # shellcheck disable=SC2317 # exits calls it
     warnings_of() { printf '#include "bead_layout.h"\n__global__ void k(coalesce::ptr<bead> p) { %s; }\n' "$1" >k.cu && compile_cuda -std=c++17 -ptx k.cu; }
@@ -51,7 +49,7 @@ test_what_a_layout_cannot_do_right_is_warned_of_at_its_line() {
     grep -qE '(atom|red).global' k.ptx
 }
 
-test_columns_stay_in_registers_over_a_loop() {
+@test "columns stay in registers over a loop" {
     emit_bead soa
     cat >loop.cu <<'END'
 #include "bead_layout.h"
@@ -65,7 +63,7 @@ END
     [ "$(grep -c ld.global kernel) $(grep -c st.global kernel)" = '3 2' ]
 }
 
-test_a_neighbour_in_tail_padding_keeps_its_value() {
+@test "a neighbour in tail padding keeps its value" {
     cat >s.hpp <<'END'
 struct tail { tail() {} double wide = 0; char narrow = 0; };
 struct s { [[no_unique_address]] tail inner; char neighbour = 0; };
@@ -84,22 +82,8 @@ END
     ./padded
 }
 
-test_the_lines_of_a_port_compile() {
-    skip_unless_thorough
-    for layout in aos soa; do
-        build_port "$layout"
-        ./port
-    done
-}
-
-test_methods_algorithms_and_two_headers_in_one_file() {
-    skip_unless_thorough
-    build_drop_in soa
-    ./drop_in
-}
-
 # Each of these would mean something else than it does on a raw pointer.
-test_what_would_change_its_meaning_does_not_compile() {
+@test "what would change its meaning does not compile" {
     coalesce-advise "$data/body.cuh" --struct body --layout soa --emit body_layout.h
     with() {
         compile_cxx -w -fsyntax-only -include body_layout.h -x c++ - \
@@ -114,11 +98,9 @@ test_what_would_change_its_meaning_does_not_compile() {
     done
 }
 
-test_the_particle_example_builds_unchanged_under_every_layout() {
+@test "the particle example builds unchanged under every layout" {
     for layout in $(breadth soa 'aos members soa aosoa32'); do
         coalesce-advise "$root/examples/particle.h" --struct particle --layout "$layout" --emit particle_layout.h
         compile_cuda -Werror all-warnings -Xcompiler -Werror -I. -c "$root/examples/particles.cu"
     done
 }
-
-run_tests "$*"

@@ -1,5 +1,5 @@
 /* Planted faults for the workloads from real programs. */
-#include "tests/planting.h"
+#include "tests/unit/planted/planting.h"
 
 enum { SIDE = 16 }; /* the least power of two whose cube holds N */
 

@@ -1,36 +1,36 @@
-#!/usr/bin/env bash
+#!/usr/bin/env bats
 # coalesce-advise as far as it needs no GPU: reading headers, and the headers that it writes.
-# shellcheck source=tests/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/helpers.bash
+source "$BATS_TEST_DIRNAME/../helpers.bash"
 
-awkward=$root/tests/data/awkward.cuh
+awkward=$data/awkward.cuh
 advise() { coalesce-advise "$@"; }
-describe() { advise "$@" --describe | awk 'NR > 1 && !/^hole/ { print $1, $2, $3 }'; }
+describe() { advise --describe "$@" | awk 'NR > 1 && !/^hole/ { print $1, $2, $3 }'; }
 
-test_random_structs_match_offsetof_and_survive_every_kind_of_layout() {
-    local seed=0
+@test "random structs match offsetof and survive every kind of layout" {
+    local seed=0 language=()
     for layout in aos aligned sorted reordered aos16 members soa aosoa8; do
         "$bin/tests/random_struct" $((++seed)) >subject.h
-        ((seed <= 2)) || local -x NVCC=false
-        describe subject.h --struct subject --emit emitted.h --layout $layout | sed '/^Wrote/,$d' >described
-        compile_c "$root/tests/data/round_trip.c" -o round_trip
+        ((seed <= 2)) || language=(-- -x c)
+        describe subject.h --struct subject --emit emitted.h --layout $layout "${language[@]}" | sed '/^Wrote/,$d' >described
+        compile_c "$programs/round_trip.c" -o round_trip
         ./round_trip >expected
         diff described expected
     done
 }
 
-test_splits_survive_too() {
+@test "splits survive too" {
     printf '%s\n' 'struct subject { char first; float a[5]; double b; short c[2][2]; };' \
         '#define SCALARS(X) X(first) X(a[0]) X(a[1]) X(a[2]) X(a[3]) X(a[4]) X(b) X(c[0][1]) X(c[1][0]) X(c[1][1])' >subject.h
     for layout in split split-mixed for-k-tiled; do
         advise_in_c subject.h --struct subject --n 999 --kernel 'k:read=a[1],a[3],c[1];write=b' \
             --kernel 'l:read=a[3],first;order=random' --emit emitted.h --layout $layout
-        compile_c "$root/tests/data/round_trip.c" -o round_trip
+        compile_c "$programs/round_trip.c" -o round_trip
         ./round_trip
     done
 }
 
-test_classes_are_read_and_accessed_by_name() {
+@test "classes are read and accessed by name" {
     describe "$awkward" --struct 'shapes::Derived<double>' --emit emitted.h --layout aosoa32 >described
     diff <(sed '/^Wrote/,$d' described) - <<'END'
 id 0 2
@@ -50,18 +50,18 @@ live 53 1
 hidden 56 4
 total: 64 bytes,
 END
-    compile_cuda -Werror all-warnings -I. "$root/tests/data/accessors.cu" -o accessors
+    compile_cuda -Werror all-warnings -I. "$programs/accessors.cu" -o accessors
     ./accessors
 }
 
-test_the_example_kernels_get_vector_loads_from_the_emitted_header() {
+@test "the example kernels get vector loads from the emitted header" {
     advise_in_c "$root/examples/gaussian.h" --struct gaussian --n 999 --kernel cull:read=position,opacity \
         --kernel 'shade:read=position,color;order=random' --emit gaussian_layout.h --layout for-cull
     compile_cuda -O3 -ptx -I. "$root/examples/splat.cu" -o splat.ptx
     [ "$(sed -n '/entry.*cull/,/^}/p' splat.ptx | grep -o 'ld.global.[v0-9]*')" = ld.global.v4 ]
 }
 
-test_a_changed_struct_fires_an_assertion() {
+@test "a changed struct fires an assertion" {
     echo 'typedef struct { _Alignas(8) float x, class; _Bool on; } point;' >point.h
     advise_in_c point.h --struct point --emit emitted.h --layout soa
     echo '#include "emitted.h"' >use.c
@@ -74,7 +74,7 @@ test_a_changed_struct_fires_an_assertion() {
     done
 }
 
-test_mistakes_list_the_real_choices() {
+@test "mistakes list the real choices" {
     local beam=("$root/examples/beam_particle.h" --struct beam_particle) many=()
     exits 2 'it has x, y, t, px' advise_in_c "${beam[@]}" --kernel k:read=z
     exits 2 'read, write, order, fma or weight' advise_in_c "${beam[@]}" --kernel k:reed=x
@@ -88,8 +88,8 @@ test_mistakes_list_the_real_choices() {
     exits 2 'limit of 32 kernels' advise_in_c "${beam[@]}" "${many[@]}"
 }
 
-test_without_a_gpu_it_predicts_and_gives_no_times() {
-    skip_with_driver
+@test "without a gpu it predicts and gives no times" {
+    hide_the_driver
     exits 0 'a prediction, not a measurement' advise_in_c "$root/examples/beam_particle.h" --struct beam_particle \
         --kernel 'drift:read=x,y,t,px,py,pt;write=x,y,t' --emit emitted.h
     lacks -E '[0-9] (ms|µs)' said
@@ -97,7 +97,7 @@ test_without_a_gpu_it_predicts_and_gives_no_times() {
     [ -s emitted.h ]
 }
 
-test_paths_and_macros_reach_no_shell() {
+@test "paths and macros reach no shell" {
     # shellcheck disable=SC2016
     local odd='a "b" $(touch pwned) `touch pwned`;'
     mkdir "$odd" "$odd/more"
@@ -107,38 +107,23 @@ test_paths_and_macros_reach_no_shell() {
     [ -z "$(find . -name pwned -o -name 'coalesce-*')" ]
 }
 
-test_no_file_of_the_user_is_overwritten() {
+@test "no file of the user is overwritten" {
     echo 'struct s { int x; };' | tee s.h >other.h
     exits 2 'being read' advise s.h --struct s --emit s.h --layout soa --force
     exits 2 --force advise s.h --struct s --emit other.h --layout soa
     exits 2 --force advise s.h --struct s --kernel k:read=x -o other.h
     cmp s.h other.h
-    cp "$root/tests/data/format-1.csv" results.csv
+    cp "$data/released/h100-1.0.csv" results.csv
     exits 2 'the results in' advise s.h --struct s --emit results.csv --layout soa --force
     exits 2 'same file' advise s.h --struct s --kernel k:read=x -o new --emit ./new
     [ ! -e new ]
 }
 
-# HOST_COMPILERS lists further C++ compilers to try.
-test_a_header_compiles_with_every_host_compiler() {
-    skip_unless_thorough
-    printf '#pragma once\nstruct dot { float x, y; };\n' >dot.h
-    printf '#include "emitted.h"\nint main(void) { return dot_bytes(1) != 2048; }\n' | tee use.c use.cc >use.cu
-    for compiler in "$host_cxx" ${HOST_COMPILERS:-}; do
-        CXX=$compiler advise_in_c dot.h --struct dot --emit emitted.h --layout soa
-        "$compiler" -x c -std=c11 -Wall -Wextra -Werror -c use.c
-        "$compiler" -std=c++11 -Wall -Wextra -Werror -c use.cc
-        host_cxx=$compiler compile_cuda -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror -c use.cu
-        CXX=$compiler advise "$awkward" --struct 'shapes::Derived<double>' --emit emitted.h --layout soa
-    done
-    CXX=/no/such/c++ exits 1 'name a C++ compiler in CXX' advise dot.h --struct dot --describe
-}
-
-test_an_interrupt_leaves_no_temporary_folder() {
+@test "an interrupt leaves no temporary folder" {
     mkdir temporary
     echo 'struct s { int x; };' >s.h
     # shellcheck disable=SC2016 # the mock expands these
-    printf '#!/bin/sh\necho >probe.o\nkill -$SIGNAL $PPID\nexec sleep 20\n' >slow-nvcc
+    printf '#!/bin/sh\n[ $1 != --version ] || exec echo Cuda compilation tools\necho >probe.o\nkill -$SIGNAL $PPID\nexec sleep 20\n' >slow-nvcc
     chmod +x slow-nvcc
     # timeout also restores a signal that the caller ignores, as nohup does.
     for signal in INT TERM HUP; do
@@ -147,5 +132,3 @@ test_an_interrupt_leaves_no_temporary_folder() {
         [ -z "$(ls -A temporary)" ]
     done
 }
-
-run_tests "$*"

@@ -1,30 +1,20 @@
-#!/usr/bin/env bash
-# What can be seen of the library with no GPU. tests/library.cu runs it.
-# shellcheck source=tests/lib.sh
-. "$(dirname "$0")/lib.sh"
+#!/usr/bin/env bats
+# What can be seen of the library with no GPU. tests/gpu/library.cu runs it.
+# shellcheck source=tests/helpers.bash
+source "$BATS_TEST_DIRNAME/../helpers.bash"
 
-compile() { compile_cuda -I"$root/include" "$@"; }
-
-test_before_cxx_17_the_error_is_one_sentence() {
+@test "before cxx 17 the error is one sentence" {
     for header in "$root"/include/coalesce/*.cuh; do
         if [[ $header = */pointer.cuh ]]; then # emitted headers hold it, and need only C++11
-            compile -std=c++14 -c -x cu "$header"
+            compile_cuda -std=c++14 -c -x cu "$header"
         else
-            exits 1 'Coalesce needs C++17' compile -std=c++14 -c -x cu "$header"
+            exits 1 'Coalesce needs C++17' compile_cuda -std=c++14 -c -x cu "$header"
             [ "$(grep -c error: said)" = 1 ]
         fi
     done
 }
 
-test_a_shared_object_exports_nothing_of_it() {
-    skip_unless_thorough
-    compile -std=c++17 -shared -Xcompiler -fPIC -DPLUGIN=plugin "$root/tests/data/plugin.cu" -o plugin.so
-    nm -DC --defined-only plugin.so >exported
-    grep -q 'plugin()' exported
-    lacks -E '^[0-9a-f]+ . ([^ <]+ )?coalesce::' exported
-}
-
-test_a_tile_fences_before_it_loads() {
+@test "a tile fences before it loads" {
     cat >own.cu <<'END'
 #include <coalesce/tile.cuh>
 __global__ void own(float3 *points) {
@@ -32,11 +22,11 @@ __global__ void own(float3 *points) {
     coalesce::tile<float3>(memory, points, 64).load();
 }
 END
-    compile -std=c++17 -arch=sm_90 -ptx own.cu
+    compile_cuda -std=c++17 -arch=sm_90 -ptx own.cu
     [[ $(<own.ptx) == *fence.proxy.async\;*bar.sync*cp.async.bulk* ]]
 }
 
-test_a_literal_0_is_still_the_stream_of_a_scatter() {
+@test "a literal 0 is still the stream of a scatter" {
     cat >zero.cu <<'END'
 #include <coalesce/scatter.cuh>
 int main() {
@@ -50,8 +40,6 @@ int main() {
            plain < n || with_stream != plain || counted != plain;
 }
 END
-    compile -std=c++17 zero.cu -o zero
+    compile_cuda -std=c++17 zero.cu -o zero
     ./zero
 }
-
-run_tests "$*"

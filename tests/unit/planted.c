@@ -1,6 +1,6 @@
 /* planted [gpu]: every check passes a correct output and rejects each planted fault. The outputs
- * are worked out here, on the host. It needs no cmocka, so that it also runs on a bare GPU box. */
-#include "tests/planting.h"
+ * are worked out here, on the host. */
+#include "tests/unit/planted/planting.h"
 
 static void try_rotation(struct record_spec spec) {
     static const float matrix[3][3] = {
@@ -173,10 +173,7 @@ static void try_input(struct record_spec spec) {
     expect(check_gathered(reseeded, ORDER_SEQUENTIAL).message, "input", "another seed");
 }
 
-int main(int argc, char **argv) {
-    place = argc > 1 && same(argv[1], "gpu") ? ON_GPU : ON_HOST;
-    require(place == ON_HOST ||
-            cudaMalloc((void **)&device_memory, (size_t)2 * BYTES) == cudaSuccess);
+TEST(the_checks_of_records_reject_each_fault_in_each_layout) {
     const struct record_spec specs[] = {{LAYOUT_AOS, WORDS, WORDS, 1, WORD_BYTES},
                                         {LAYOUT_SOA, WORDS, WORDS, 1, WORD_BYTES},
                                         {LAYOUT_AOSOA, WORDS, WORDS, 32, WORD_BYTES}};
@@ -190,10 +187,22 @@ int main(int argc, char **argv) {
         try_sum(specs[s]);
         try_workloads(specs[s]);
     }
+}
+
+TEST(the_checks_of_rankings_and_patterns_reject_each_fault) {
     try_ranking();
     try_patterns();
     if (place == ON_HOST)
         try_long_sum();
-    printf("planted faults: %d passed, %d failed\n", passed, failed);
-    return failed > 0;
+}
+
+int main(int argc, char **argv) {
+    place = argc > 1 && same(argv[1], "gpu") ? ON_GPU : ON_HOST;
+    if (place == ON_GPU && cudaMalloc((void **)&device_memory, (size_t)2 * BYTES) != cudaSuccess)
+        die(EXIT_FAILED, "cannot allocate on the GPU");
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_checks_of_records_reject_each_fault_in_each_layout),
+        cmocka_unit_test(the_checks_of_rankings_and_patterns_reject_each_fault),
+    };
+    return cmocka_run_group_tests_name("planted faults", tests, NULL, NULL);
 }

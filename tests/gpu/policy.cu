@@ -10,7 +10,7 @@
 #include <thrust/host_vector.h>
 #include <thrust/iterator/reverse_iterator.h>
 
-#include "tests/library_fixtures.cuh"
+#include "tests/gpu/fixtures.cuh"
 
 namespace {
 
@@ -157,8 +157,7 @@ int main(int argc, char **argv) try {
         try_calls<Record<unsigned, 48>>(n / 4);
         try_sorts(n);
     }
-    printf("policy: %d passed, %d failed\n", passed, failed);
-    return failed > 0;
+    return failures > 0;
 } catch (const std::exception &error) {
     puts(error.what());
     return 1;

@@ -1,14 +1,14 @@
-#!/usr/bin/env bash
+#!/usr/bin/env bats
 # Set-up, the choice of toolkit, compiler and target, and the counters, on made-up machines.
-# shellcheck source=tests/lib.sh
 # shellcheck disable=SC2016 # the mocks expand their own variables
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/helpers.bash
+source "$BATS_TEST_DIRNAME/../helpers.bash"
 
 # A machine with a shell and nothing else, apart from the mocks that a test adds.
 bare_machine() {
     mkdir -p tools checkout
     cp -R "$root/scripts" checkout
-    for tool in bash dirname timeout mkdir sed mktemp rm sleep grep tr uname realpath; do
+    for tool in bash dirname timeout mkdir sed mktemp rm sleep grep tr uname realpath find xargs; do
         ln -s "$(command -v $tool)" tools
     done
     mock sudo 'echo sudo >>calls'
@@ -45,9 +45,9 @@ int cuDeviceGetAttribute(int *value, int which, int device) {
 }
 END
 }
-target_for() { GPUS=$1 LD_LIBRARY_PATH=$PWD "$root/scripts/cuda.sh" arch "$PWD/tools/nvcc"; }
+target_for() { GPUS=$1 LD_LIBRARY_PATH=$PWD NVCC=$PWD/tools/nvcc "$root/scripts/cuda.sh" arch; }
 
-test_the_target_is_the_gpu_that_will_be_measured() {
+@test "the target is the gpu that will be measured" {
     driver
     toolkit 13.0 75 80 86 89 90 100 120 121
     [ "$(target_for '90 61')" = sm_90 ]
@@ -60,39 +60,39 @@ test_the_target_is_the_gpu_that_will_be_measured() {
     exits 0 'run code for sm_89; CUDA 12.9 or later' target_for 121
     unset ARCH MAKEFLAGS
     GPUS='70 86' LD_LIBRARY_PATH=$PWD exits 0 'code=[sm_86,' make -n -C "$root" BUILD="$PWD/b" \
-        NVCC="$PWD/tools/nvcc" ARGS='--quick --device cuda:1' "$PWD/b/kernels/instruments.cu.o"
+        NVCC="$PWD/tools/nvcc" ARGS='--quick --device cuda:1' "$PWD/b/harness/instruments.cu.o"
 }
 
-test_an_old_toolkit_gets_one_sentence_before_anything_compiles() {
+@test "an old toolkit gets one sentence before anything compiles" {
     toolkit 11.8 70
     exits 2 'needs CUDA 12.0 or later' env -u MAKEFLAGS make -s -C "$root" BUILD="$PWD/b" NVCC="$PWD/tools/nvcc" bench
     diff <(grep -v '^make' said) <(grep 'needs CUDA' said)
     [ ! -e b ]
 }
 
-test_one_host_compiler_is_found_or_fetched_or_chosen() {
+@test "one host compiler is found or fetched or chosen" {
     bare_machine
     toolkit 12.4 90
     for tool in cc g++; do mock $tool 'echo 14'; done
     mock apt-get 'case $* in *install*) echo "echo 13" | /bin/tee ../tools/g++-13 >../tools/gcc-13; /bin/chmod +x ../tools/*-13 ;; esac'
-    exits 0 'installing with apt, for the whole system: g++-13' set_up bench
-    [ "$(PATH=$PWD/tools CXX='' CC='' "$root/scripts/compilers.sh" nvcc)" = "$PWD/tools/g++-13 $PWD/tools/gcc-13" ]
-    [ "$(PATH=$PWD/tools CXX=g++-13 CC='' "$root/scripts/compilers.sh" nvcc)" = "g++-13 gcc-13" ]
+    exits 0 'installing with apt, for the whole system: g++-13' set_up --system bench
+    [ "$(PATH=$PWD/tools NVCC='' CXX='' CC='' "$root/scripts/compilers.sh")" = "$PWD/tools/g++-13 $PWD/tools/gcc-13" ]
+    [ "$(PATH=$PWD/tools NVCC='' CXX=g++-13 CC='' "$root/scripts/compilers.sh")" = "g++-13 gcc-13" ]
     exits 1 'does not accept g++: install g++ 13' env PATH="$PWD/tools" NVCC='' CXX=g++ checkout/scripts/setup.sh bench
 }
 
-test_a_conda_compiler_does_not_move_the_build() {
+@test "a conda compiler does not move the build" {
     [ "$(env -u MAKEFLAGS BUILD=x86_64-conda-linux-gnu make -sn -C "$root" clean)" = 'rm -rf build' ]
     [ "$(env -u MAKEFLAGS BUILD=elsewhere make -sn -C "$root" clean)" = 'rm -rf elsewhere' ]
 }
 
-test_progress_counts_only_what_is_out_of_date() {
+@test "progress counts only what is out of date" {
     local build=(env -u MAKEFLAGS make --no-print-directory -C "$root" BUILD="$PWD/b" "$PWD/b/lib/base/files.c.o")
     "${build[@]}"
     exits 0 '100% cc lib/base/program.c.o' "$root/scripts/progress.sh" "${build[@]}" "$PWD/b/lib/base/program.c.o"
 }
 
-test_setup_prints_the_command_when_it_cannot_fetch() {
+@test "setup prints the command when it cannot fetch" {
     bare_machine
     mock dnf 'echo dnf >>calls'
     exits 1 'sudo dnf install gcc-c++ google-benchmark-devel' set_up bench
@@ -102,16 +102,16 @@ test_setup_prints_the_command_when_it_cannot_fetch() {
     [ ! -e checkout/calls ]
 }
 
-test_setup_says_in_one_line_that_there_is_no_network() {
+@test "setup says in one line that there is no network" {
     bare_machine
     mock apt-get 'echo "W: Temporary failure resolving a host" >&2; echo "E: Unable to locate package" >&2; exit 100'
     mock micromamba 'echo conda >>calls'
     exits 1 'no network to get gnuplot from; with one, run: sudo apt-get install gnuplot-nox' set_up gnuplot
-    [ "$(grep -vc installing said)" = 1 ]
+    [ "$(grep -vc unpacking said)" = 1 ]
     [ ! -e checkout/calls ]
 }
 
-test_setup_waits_for_the_locks_of_apt() {
+@test "setup waits for the locks of apt" {
     bare_machine
     mock apt-get 'echo "$*" >>calls; [ -e waited ] && exit; : >waited; echo "E: Could not get lock" >&2; exit 100'
     exits 1 'waiting up to' set_up gnuplot
@@ -119,7 +119,7 @@ test_setup_waits_for_the_locks_of_apt() {
     grep -q 'DPkg::Lock::Timeout=300.* install' checkout/calls
 }
 
-test_setup_asks_for_no_toolkit_newer_than_the_driver() {
+@test "setup asks for no toolkit newer than the driver" {
     bare_machine
     mock nvidia-smi 'echo "| NVIDIA-SMI 610.43   KMD Version: 610.43   CUDA UMD Version: 13.3 |"'
     mock micromamba 'echo "$*" >>calls'
@@ -127,7 +127,7 @@ test_setup_asks_for_no_toolkit_newer_than_the_driver() {
     grep -q 'cuda-version<=13.3' checkout/calls
 }
 
-test_setup_uses_no_network_when_nothing_is_missing() {
+@test "setup uses no network when nothing is missing" {
     bare_machine
     toolkit 13.0 90
     for tool in cc g++; do mock $tool 'exit 0'; done
@@ -150,7 +150,7 @@ counters_with() {
     PATH=$PWD/tools:$PATH "$root/scripts/counters.sh" counters.csv
 }
 
-test_a_missing_counter_is_an_empty_cell_and_no_perfect_fit() {
+@test "a missing counter is an empty cell and no perfect fit" {
     exits 0 '10.00% off in sectors, and not checked in' counters_with dram__bytes n/a
     grep -q 'gave no dram__bytes_read.sum' said
     [ -z "$(column dram_error_percent counters.csv)" ]
@@ -160,4 +160,46 @@ test_a_missing_counter_is_an_empty_cell_and_no_perfect_fit() {
     [ "$(column store_error_percent counters.csv)" = 0.00 ]
 }
 
-run_tests "$*"
+@test "root gets packages in the tree and only make deps installs them" {
+    bare_machine
+    mock apt-get 'echo "$*" >>calls'
+    exits 1 'unpacking into .deps/apt: gnuplot-nox' set_up gnuplot
+    grep -q -- 'install .*--download-only' checkout/calls
+    lacks -P 'install (?!.*--download-only)' checkout/calls
+    exits 1 'for the whole system: gnuplot-nox' set_up --system gnuplot
+    grep -q -- 'install -y --no-remove' <(tail -n 1 checkout/calls)
+    [ "$(grep -c -- --system "$root/Makefile")" = 1 ]
+    grep -q -- --system <(env -u MAKEFLAGS make -n -C "$root" deps)
+}
+
+# A copy of the tree whose path has a space, as $tree.
+copy_the_tree() {
+    tree="$PWD/my projects/coalesce"
+    mkdir -p "$tree"
+    cp -R "$root"/{Makefile,scripts,include,lib,harness,kernels,tools} "$tree"
+    unset MAKEFLAGS BUILD NVCCFLAGS
+}
+
+@test "the compilers may have a launcher" {
+    copy_the_tree
+    printf '#!/bin/sh\necho "$1" >>launched\nexec "$@"\n' >"$tree/launcher"
+    chmod +x "$tree/launcher"
+    make -C "$tree" CXX="./launcher $host_cxx" NVCC="./launcher $NVCC" build/harness/{sampler.cc.o,instruments.cu.o}
+    grep -qxF "$host_cxx" "$tree/launched"
+    grep -qxF "${NVCC%% *}" "$tree/launched"
+    exits 2 "NVCC is '/gone/nvcc'" make -C "$tree" NVCC=/gone/nvcc bench
+}
+
+@test "the patch builds under a path with a space and the headers as deep as CUDA 13.4 has them" {
+    local header release
+    header=$(cd "$root" && realpath "$(scripts/cuda.sh tool sanitizer.h)")
+    release=$("$root/scripts/cuda.sh" release)
+    copy_the_tree
+    mkdir -p "$tree/.deps/tools-$release/nvidia/cu13/compute-sanitizer"
+    cp -RL "$(dirname "$header")" "$tree/.deps/tools-$release/nvidia/cu13/compute-sanitizer/include"
+    mkdir toolkit
+    mock nvcc "exec $(command -v "${NVCC##* }") \"\$@\""
+    mv tools toolkit/bin
+    exits 0 .deps/tools- env NVCC="$PWD/toolkit/bin/nvcc" "$tree/scripts/cuda.sh" tool sanitizer.h
+    make -C "$tree" NVCC="$PWD/toolkit/bin/nvcc" build/tools/trace/patch.fatbin
+}

@@ -7,7 +7,7 @@
 
 #include "harness/device.h"
 #include "harness/page_cache.h"
-#include "kernels/instruments.h"
+#include "harness/instruments.h"
 
 static struct machine {
     int driver;

@@ -1,11 +1,10 @@
-#!/usr/bin/env bash
+#!/usr/bin/env bats
 # The gate of coalesce-report compare, and what no report may depend on or lose. The files in data/
 # are H100 rows of release 1.0.0, some of them edited.
-# shellcheck source=tests/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/helpers.bash
+source "$BATS_TEST_DIRNAME/../helpers.bash"
 
-data=$root/tests/data
-first=$data/format-1.csv
+first=$data/released/h100-1.0.csv
 gate() { report compare "$@" --fail-if-slower 5; }
 
 # edited PATTERN AWK_ACTION: another run, from the CSV on standard input. cell(NAME) is a column's number.
@@ -16,17 +15,17 @@ edited() {
         { \$at[\"run_id\"] = \"r2\" } /$1/ { $2 } 1"
 }
 
-test_a_file_of_the_first_release_opens_whole() {
+@test "a file of the first release opens whole" {
     [ "$(sha256sum <"$first" | cut -c 1-16)" = db18745eb9cf64f0 ]
     exits 0 "$(($(wc -l <"$first") - 1)) ok, 0 skipped, 0 failed" report summary --all "$first"
 }
 
-test_the_same_code_on_another_card_passes() {
+@test "the same code on another card passes" {
     exits 0 '' gate "$first" "$data/second-run.csv" --require-all
     exits 0 '' gate "$data/second-run.csv" "$first" --require-all
 }
 
-test_one_long_kernel_that_is_8_percent_slower_fails() {
+@test "one long kernel that is 8 percent slower fails" {
     for variant in aos-tuned soa-thrust; do
         edited ",rotate,sequential,$variant,.*,536870912,cold" 'scale(1.08)' <"$data/second-run.csv" >slower.csv
         exits 1 "rotate/$variant at 12 B, n=2^29" gate "$first" slower.csv
@@ -34,7 +33,7 @@ test_one_long_kernel_that_is_8_percent_slower_fails() {
     done
 }
 
-test_the_host_has_more_slack_than_the_device() {
+@test "the host has more slack than the device" {
     for timing in host device; do
         only ',reduce,sequential,cub-on-device,.*,268435456,cold' "$first" | sed "1s/\$/,timing/; 2s/\$/,$timing/" >$timing.csv
         edited . 'scale(1.08)' <$timing.csv >slower-$timing.csv
@@ -49,7 +48,7 @@ unpack_two_cards() {
     xz -dc "$data/h200-other-card.csv.xz" >other.csv
 }
 
-test_two_h200s_pass_both_ways_and_the_rule_follows_the_table() {
+@test "two h200s pass both ways and the rule follows the table" {
     unpack_two_cards
     exits 0 'as two cards: ordered rows may be 5% slower and random ones 15%' gate other.csv one.csv --require-all
     exits 0 'not gated: slower by' gate one.csv other.csv --require-all
@@ -67,7 +66,7 @@ slowed() {
     echo $status
 }
 
-test_each_kind_of_row_has_its_limit_on_one_card_and_on_two() {
+@test "each kind of row has its limit on one card and on two" {
     local ordered=',rotate,sequential,aos-plain,.*,536870912,cold' random=',gather,random,aos-plain,64,.*,16777216,cold' \
         host=',transfer,.*,aos-[a-z-]*,64,64,'
     unpack_two_cards
@@ -81,19 +80,19 @@ test_each_kind_of_row_has_its_limit_on_one_card_and_on_two() {
     [ "$(slowed copy.csv 1.08 "$random")" = 0 ]
 }
 
-test_the_host_has_no_say_in_which_gpu_is_faster() {
+@test "the host has no say in which gpu is faster" {
     unpack_two_cards
     edited ',host,GPU-' 'scale(3)' <one.csv >slow-host.csv
     exits 0 'is as fast as' report compare one.csv slow-host.csv
     lacks '0\.33×' said
 }
 
-test_a_case_that_leaves_the_resolution_fails() {
+@test "a case that leaves the resolution fails" {
     exits 1 'from under resolution to 2.15 ms' gate "$data/swap-before.csv" "$data/swap-after.csv"
     exits 0 '' gate "$data/swap-after.csv" "$data/swap-before.csv"
 }
 
-test_a_failed_row_always_fails_and_is_named() {
+@test "a failed row always fails and is named" {
     only ',swap,' "$first" >swap.csv
     sed '/,rotate,.*,aos-tuned,.*,1024,cold/s/,ok,/,failed,/' "$first" >one.csv
     sed 's/,ok,/,failed,/' swap.csv >all.csv
@@ -104,7 +103,7 @@ test_a_failed_row_always_fails_and_is_named() {
     exits 0 '1 failed' report compare "$first" one.csv
 }
 
-test_missing_and_skipped_cases_are_listed_and_fail_on_request() {
+@test "missing and skipped cases are listed and fail on request" {
     sed '/,rotate,.*,aos-tuned,.*,1024,cold/d; /,rotate,.*,soa-tuned,.*,1024,cold/s/,ok,/,skipped,/' "$first" >less.csv
     exits 0 '1 missing, 1 skipped' gate "$first" less.csv
     grep -q 'missing in .*rotate/aos-tuned' said
@@ -113,14 +112,14 @@ test_missing_and_skipped_cases_are_listed_and_fail_on_request() {
     exits 0 '' report compare less.csv "$first" --require-all
 }
 
-test_different_cards_are_named() {
+@test "different cards are named" {
     for card in a b; do sed "1s/\$/,card/; 2,\$s/\$/,GPU-$card/" "$data/swap-before.csv" >$card.csv; done
     exits 0 'different cards' report compare a.csv b.csv
     exits 0 '' report compare a.csv a.csv
     lacks 'different cards' said
 }
 
-test_a_caution_on_either_side_is_shown() {
+@test "a caution on either side is shown" {
     exits 0 throttled report summary "$data/throttled-baseline.csv"
     sed '2s/,throttled,/,,/; 3s/,,268435456,/,throttled,268435456,/' "$data/throttled-baseline.csv" >other.csv
     exits 0 throttled report summary other.csv
@@ -138,7 +137,7 @@ everything_about() {
     cat plots/*.{gp,dat} page.html
 }
 
-test_no_output_depends_on_the_order_of_rows() {
+@test "no output depends on the order of rows" {
     for source in "$first" "$root/results/reference/h100.csv"; do
         only ',\(rotate\|sort\|stride\|gather\),' "$source" >original.csv
         cp original.csv run.csv
@@ -150,7 +149,7 @@ test_no_output_depends_on_the_order_of_rows() {
     done
 }
 
-test_rounded_times_are_named_and_cause_no_false_result() {
+@test "rounded times are named and cause no false result" {
     for format in %.3f %.2g; do
         edited . "for (c = cell(\"median_ms\"); c <= cell(\"high_ms\"); c++) \$c = sprintf(\"$format\", \$c)" <"$first" >rounded.csv
         exits 0 'times have been rounded' gate "$first" rounded.csv
@@ -160,7 +159,7 @@ test_rounded_times_are_named_and_cause_no_false_result() {
     lacks rounded said
 }
 
-test_no_page_or_figure_replaces_results() {
+@test "no page or figure replaces results" {
     cp "$data/swap-before.csv" a.csv
     exits 2 'the results in a.csv' report html "$first" -o a.csv
     mkdir plots
@@ -171,7 +170,7 @@ test_no_page_or_figure_replaces_results() {
 
 with_file_limit() (ulimit -f "$1" && "${@:2}")
 
-test_a_failed_write_leaves_the_earlier_page_and_figures_whole() {
+@test "a failed write leaves the earlier page and figures whole" {
     report html "$first" -o out/page.html
     report plot "$first" -o out
     cp -R out earlier
@@ -182,5 +181,3 @@ test_a_failed_write_leaves_the_earlier_page_and_figures_whole() {
     exits 1 'No space left' report plot "$first" -o out
     grep -q 'next plot into this folder replaces' out/rotate-n.gp
 }
-
-run_tests "$*"

@@ -14,7 +14,7 @@
 #include <thrust/tabulate.h>
 #include <thrust/transform.h>
 
-#include "tests/library_fixtures.cuh"
+#include "tests/gpu/fixtures.cuh"
 
 namespace {
 
@@ -462,8 +462,7 @@ int main(int argc, char **) try {
         try_large_scatter<Packed>(3'000'001, 1);
         try_beyond_32_bits();
     }
-    printf("library: %d passed, %d failed\n", passed, failed);
-    return failed > 0;
+    return failures > 0;
 } catch (const std::exception &error) {
     puts(error.what());
     return 1;

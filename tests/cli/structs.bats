@@ -1,9 +1,8 @@
-#!/usr/bin/env bash
+#!/usr/bin/env bats
 # How coalesce-advise reads structs as real programs have them.
-# shellcheck source=tests/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/helpers.bash
+source "$BATS_TEST_DIRNAME/../helpers.bash"
 
-data=$root/tests/data
 
 # has FILE STRUCT 'PATH OFFSET SIZE'...: describes it so, and adds its header to real_layouts.h.
 has() {
@@ -12,7 +11,7 @@ has() {
     for line in "${@:3}"; do exits 0 '' grep -qF -- "$line" <(tr -s ' ' <"$2.txt"); done
 }
 
-test_real_structs_are_read_and_round_trip() {
+@test "real structs are read and round trip" {
     link_libraries
     has structs.cuh beam 'start.x 0 4' 'start.red 0 4 the same bytes as start.x' 'heading.x 16 4' 'total: 32 '
     has structs.cuh tree_node 'child 24 4' 'item 24 4' 'items 28 4 bits 0 to 28' 'axis 28 4 bits 29 to 31'
@@ -25,13 +24,13 @@ test_real_structs_are_read_and_round_trip() {
     has structs.cuh grain '_vptr 0 8' 'weight 8 4'
     has libraries.cuh mote 'pos.x 0 4' 'pos.y 4 4' 'pos.z 8 4' 'mass 12 4' 'tint.x 16 4' 'total: 32 '
     has libraries.cuh flake 'pos[0] 0 4' 'strain[8] 48 4'
-    "$host_cxx" -std=c++17 -Wall -Wextra -Werror -I. -isystem libraries "$data/real_round_trip.cc" -o round_trip
+    "$host_cxx" -std=c++17 -Wall -Wextra -Werror -I. -isystem libraries "$programs/real_round_trip.cc" -o round_trip
     ./round_trip
     # It can only be parsed against these headers, so CI has it linted here.
-    [ -z "${TIDY:-}" ] || "$TIDY" --quiet "$data/real_round_trip.cc" -- -std=c++17 -isystem . -isystem libraries
+    [ -z "${TIDY:-}" ] || "$TIDY" --quiet "$programs/real_round_trip.cc" -- -std=c++17 -isystem . -isystem libraries
 }
 
-test_what_cannot_be_split_stays_together() {
+@test "what cannot be split stays together" {
     cat >odd.h <<'END'
 #include <tuple>
 struct base { int id; };
@@ -43,32 +42,32 @@ END
     for line in 'id 0 4' 'id 8 4' 'precise 16 16' 'wide 32 16' 'total: 64 '; do grep -qF "$line" described; done
 }
 
-test_every_path_that_is_printed_is_accepted() {
-    skip_with_driver
+@test "every path that is printed is accepted" {
+    hide_the_driver
     local paths
     paths=$(coalesce-advise "$data/body.cuh" --struct body --describe | awk 'NR > 1 && $1 !~ /:$/ { print $1 }' | paste -sd,)
     [[ $paths == *,either.pair\[2\],*,charge,* ]]
     exits 0 Predicted coalesce-advise "$data/body.cuh" --struct body --n 999 --kernel "k:read=$paths"
 }
 
-test_a_slice_has_both_its_ends() {
-    skip_with_driver
+@test "a slice has both its ends" {
+    hide_the_driver
     echo 'struct s { float color[16]; };' >s.h
     advise_in_c s.h --struct s --kernel 'k:read=color[0..8]' >answer
     grep -Eq '^soa +36 B' answer
     exits 2 'color[15]' advise_in_c s.h --struct s --kernel 'k:read=color[8..16]'
 }
 
-test_a_struct_beside_main_needs_its_flags_and_brings_no_second_main() {
-    exits 2 -rdc=false coalesce-advise "$data/program.cu" --struct droplet --describe
+@test "a struct beside main needs its flags and brings no second main" {
+    exits 2 -rdc=false coalesce-advise "$programs/program.cu" --struct droplet --describe
     grep -q 'program.cu(2): error' <(head -n 1 said)
-    exits 0 'total: 32 ' coalesce-advise "$data/program.cu" --struct droplet --describe --layout soa --emit emitted.h -- -rdc=true
-    sed 's/^int main() {}/#include "emitted.h"\nint main() { return droplet_bytes(1) != 8192; }/' "$data/program.cu" >ported.cu
+    exits 0 'total: 32 ' coalesce-advise "$programs/program.cu" --struct droplet --describe --layout soa --emit emitted.h -- -rdc=true
+    sed 's/^int main() {}/#include "emitted.h"\nint main() { return droplet_bytes(1) != 8192; }/' "$programs/program.cu" >ported.cu
     compile_cuda -std=c++17 -rdc=true ported.cu -o ported
     ./ported
 }
 
-test_flags_come_from_the_command_line_or_compile_commands() {
+@test "flags come from the command line or compile commands" {
     mkdir 'a folder' built
     echo 'typedef short length;' >'a folder/length.h'
     echo 'static_assert(__cplusplus > 201703); struct s { length v[COUNT]; };' >s.cuh
@@ -98,7 +97,7 @@ entries() {
     printf '{"directory": ".", "file": "%s", "command": "%s"}\n' "$@" | paste -sd, | sed 's/.*/[&]/' >compile_commands.json
 }
 
-test_the_flags_are_those_of_a_file_that_includes_the_header() {
+@test "the flags are those of a file that includes the header" {
     local sample=(common/sample.h --struct sample --describe --compile-commands .)
     mkdir app common
     write_sample common/sample.h
@@ -113,20 +112,20 @@ test_the_flags_are_those_of_a_file_that_includes_the_header() {
     has_size 12 "${sample[@]}" --entry app/view.cc
     exits 2 'has no entry 3' coalesce-advise "${sample[@]}" --entry 3
     entries common/log.cu 'nvcc -c common/log.cu'
-    NVCC=false exits 0 'warning: no file in' coalesce-advise "${sample[@]}"
+    exits 0 'warning: no file in' coalesce-advise "${sample[@]}"
 }
 
-test_typed_flags_are_nvccs_and_nothing_is_left_behind() {
+@test "typed flags are nvccs and nothing is left behind" {
     write_sample sample.h
     mkdir temporary
     export TMPDIR=$PWD/temporary
     has_size 24 sample.h --struct sample --describe -- -DFOO,WIDE
     has_size 12 sample.h --struct sample --describe -- -Xcompiler -gsplit-dwarf,-fdebug-types-section
-    NVCC=false has_size 24 sample.h --struct sample --describe -D FOO,WIDE
+    has_size 24 sample.h --struct sample --describe -D FOO,WIDE -- -x c
     rmdir temporary
 }
 
-test_folders_are_searched_in_the_compilers_order() {
+@test "folders are searched in the compilers order" {
     mkdir one two
     echo '#define FOUND 1' >one/found.h
     echo '#define FOUND 2' >two/found.h
@@ -139,21 +138,21 @@ test_folders_are_searched_in_the_compilers_order() {
             '-idirafter one -isystem one -isystem two'; do
             read -ra flags <<<"$flags"
             size=$("$host_cc" "${flags[@]}" -E -dM s.h | sed -n 's/^#define FOUND //p')
-            NVCC=false has_size "$size" s.h --struct s --describe -- "${flags[@]}"
+            has_size "$size" s.h --struct s --describe -- -x c "${flags[@]}"
         done
     done
     printf '#include <stdint.h>\n#include <found.h>\nstruct s { int8_t bytes[FOUND]; };\n' >s.cuh
     has_size 2 s.cuh --struct s --describe -- -Xcompiler -iquote,one,-idirafter,two
 }
 
-test_flags_for_the_preprocessor_count_last() {
+@test "flags for the preprocessor count last" {
     echo 'struct s { char bytes[BYTES]; };' >s.cuh
     has_size 3 s.cuh --struct s --describe -- '-Xcompiler=-Wp\,-DBYTES=3' -UBYTES
     has_size 5 s.cuh --struct s --describe -- -Xcompiler -Xpreprocessor,-DBYTES=5 -UBYTES
 }
 
 # The advisor and nvcc each get the same flags. Each macro sets one bit of the struct's size.
-test_random_flags_give_the_size_that_nvcc_gives() {
+@test "random flags give the size that nvcc gives" {
     mkdir low high
     echo '#define FOUND 0' >low/found.h
     echo '#define FOUND 16' >high/found.h
@@ -191,7 +190,7 @@ test_random_flags_give_the_size_that_nvcc_gives() {
     done
 }
 
-test_a_struct_that_differs_on_the_device_is_refused() {
+@test "a struct that differs on the device is refused" {
     sides() { printf '#if %s\nstruct s { %s; };\n#else\nstruct s { %s; };\n#endif\n' "$@" >s.cuh; }
     sides 'defined __CUDA_ARCH__' 'float x, y, z' 'double x, y, z'
     exits 2 '24 bytes on the host and 12 on the device' coalesce-advise s.cuh --struct s --describe
@@ -199,7 +198,7 @@ test_a_struct_that_differs_on_the_device_is_refused() {
     exits 2 'its x lies elsewhere' coalesce-advise s.cuh --struct s --describe -- -gencode=arch=compute_90a,code=sm_90a
 }
 
-test_a_header_is_read_as_c_only_if_it_is_the_same_struct() {
+@test "a header is read as c only if it is the same struct" {
     with_cxx() { printf '#ifdef __cplusplus\n%s\n#endif\nstruct cell { double class;\n#ifdef __cplusplus\n%s\n#endif\n};\n' "$@" >cell.h; }
     with_cxx '#include "missing_helper.hpp"' 'helper extra;'
     exits 2 'missing_helper.hpp: No such file' coalesce-advise cell.h --struct cell --describe
@@ -210,7 +209,7 @@ test_a_header_is_read_as_c_only_if_it_is_the_same_struct() {
     has_size 8 cell.h --struct cell --describe
 }
 
-test_no_file_that_was_read_is_replaced() {
+@test "no file that was read is replaced" {
     mkdir 'a "folder"'
     echo 'typedef int length;' >'a "folder"/length.h'
     echo '-DFOO' >flags.rsp
@@ -223,16 +222,46 @@ test_no_file_that_was_read_is_replaced() {
     done
 }
 
-test_a_header_that_would_not_compile_is_not_written() {
+@test "a header that would not compile is not written" {
     printf '#pragma pack(1)\nstruct torn { char a; int b __attribute__((aligned(16))); };\n' >torn.h
     exits 1 'lay out torn differently' coalesce-advise torn.h --struct torn --layout soa --emit emitted.h
     [ ! -e emitted.h ]
 }
 
-test_what_is_too_large_is_refused_quickly() {
+@test "what is too large is refused quickly" {
     exits 2 'limit of 8192 bytes' timeout 60 coalesce-advise "$data/structs.cuh" --struct hollow --describe
     echo 'struct many { float a[257]; };' >many.h
     exits 2 'limit of 256 scalars' advise_in_c many.h --struct many --describe
 }
 
-run_tests "$*"
+write_point() {
+    printf '%s\n' '#ifdef __CUDACC__' '#define WHOLE __align__(16)' '#else' '#define WHOLE' '#endif' \
+        'struct WHOLE point { float a, b, c; };' >point.h
+}
+
+@test "nvcc may have a launcher and a stale one stops the reading" {
+    local point=(point.h --struct point --describe)
+    write_point
+    printf '#!/bin/sh\nexec "$@"\n' >launcher
+    chmod +x launcher
+    NVCC="./launcher $NVCC" CXX="./launcher $host_cxx" has_size 16 "${point[@]}"
+    for stale in /gone/nvcc './launcher /gone/nvcc' false true; do
+        NVCC=$stale exits 1 "NVCC is '$stale'" coalesce-advise "${point[@]}"
+    done
+    NVCC=/gone/nvcc has_size 12 "${point[@]}" -- -x c
+}
+
+@test "an unusable entry matters only if it includes the header" {
+    local point=(point.h --struct point --describe --compile-commands compile_commands.json)
+    write_point
+    echo '#include "point.h"' | tee user.cu >user.cc
+    touch other.cu
+    for unusable in 'cd . && nvcc -c other.cu' 'nvcc @gone.rsp -c other.cu' 'nvcc -D=1 -c other.cu -I'; do
+        entries other.cu "$unusable" user.cu 'nvcc -c user.cu'
+        has_size 16 "${point[@]}"
+    done
+    entries user.cu 'cd . && nvcc -c user.cu'
+    exits 2 'needs a shell' coalesce-advise "${point[@]}"
+    entries user.cc 'g++ -std=gnu++23 -c user.cc' user.cu 'nvcc -gencode arch=compute_35,code=sm_35 -c user.cu'
+    has_size 16 "${point[@]}"
+}

@@ -1,5 +1,5 @@
 /* The checks of the experiments on access patterns, against outputs made by plain loops. */
-#include "tests/planting.h"
+#include "tests/unit/planted/planting.h"
 
 enum { ROWS = 17, COLUMNS = N / ROWS };
 
