@@ -6,11 +6,12 @@ BUILD := build
 endif
 BUILD ?= build
 PREFIX ?= /usr/local
+SHELL := bash
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-# Where scripts/setup.sh puts what it fetches without root.
+# Where scripts/setup.sh puts what it fetches.
 FETCHED := $(wildcard .deps/apt/usr .deps/conda)
 export PATH := $(CURDIR)/.deps/apt/usr/bin:$(PATH):$(CURDIR)/.deps/conda/bin
 
@@ -23,14 +24,17 @@ BUILD_NOW = scripts/progress.sh $(MAKE) --no-print-directory $(if $(filter -j%,$
 
 include scripts/build.mk
 # The scripts need these too. A second make looks for nvcc again, as set-up may have fetched it.
-SCRIPT = BUILD=$(BUILD) NVCC=$(NVCC) GPU=$(GPU)
+SCRIPT = BUILD=$(BUILD) NVCC='$(NVCC)' GPU=$(GPU)
 
-.PHONY: all help bench plots compare counters findings test test-gpu install install-library uninstall dist clean
+.PHONY: all deps help bench plots compare counters findings test test-gpu install install-library uninstall dist clean
 
 all: ## build the four programs
 	@$(SCRIPT) scripts/setup.sh bench report advise
 	+@if $(SCRIPT) scripts/setup.sh trace; then $(BUILD_NOW) $(PROGRAMS) $(TRACER); \
 	else $(BUILD_NOW) $(PROGRAMS) && echo "coalesce-trace and coalesce-advise --try are left out." >&2; fi
+
+deps: ## install what is missing with apt, for the whole system; no other target does
+	@$(SCRIPT) scripts/setup.sh --system bench report advise trace gnuplot test
 
 help: ## this list
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "make %-16s %s\n", $$1, $$2 }'
@@ -68,9 +72,9 @@ test: ## every test that needs no GPU
 	@$(SCRIPT) tests/run.sh $(ARGS)
 
 test-gpu: ## every variant at awkward sizes, also under compute-sanitizer
-	@$(SCRIPT) scripts/setup.sh bench advise trace
+	@$(SCRIPT) scripts/setup.sh bench advise trace test
 	+@$(BUILD_NOW) $(BUILD)/coalesce-bench $(BUILD)/coalesce-advise $(TRACER) $(GPU_TESTS)
-	@$(SCRIPT) tests/gpu.sh $(ARGS)
+	@$(SCRIPT) tests/run-gpu.sh $(ARGS)
 
 install-library: ## copy only the library under PREFIX; nothing is built
 	@scripts/install-library.sh "$(DESTDIR)$(PREFIX)" $(VERSION)

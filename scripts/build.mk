@@ -1,21 +1,23 @@
 # How the programs and tests are compiled. The Makefile has the targets that people type.
 
-NVCC ?= $(firstword $(shell PATH="$(PATH)" command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc) nvcc)
+NVCC ?= $(firstword $(if $(shell PATH="$(PATH)" command -v nvcc),,$(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc)) nvcc)
 # Worked out on first use, so that coalesce-report builds with no CUDA in sight.
-once = $(eval $(1) := $$(shell $(2)))$($(1))
+once = $(eval $(1) := $$(shell PATH="$$(PATH)" $(2)))$($(1))
 given = $(if $(filter-out default undefined,$(origin $(1))),$($(1)))
-COMPILERS = $(call once,COMPILERS,CXX='$(GIVEN_CXX)' CC='$(GIVEN_CC)' scripts/compilers.sh $(NVCC))
+COMPILERS = $(call once,COMPILERS,NVCC='$(NVCC)' CXX='$(GIVEN_CXX)' CC='$(GIVEN_CC)' scripts/compilers.sh)
 GIVEN_CXX := $(call given,CXX)
 GIVEN_CC := $(call given,CC)
-HOST_CXX = $(or $(GIVEN_CXX),$(firstword $(COMPILERS)))
+# nvcc takes the compiler itself, without a launcher such as ccache.
+CCBIN = $(firstword $(COMPILERS))
+HOST_CXX = $(or $(GIVEN_CXX),$(CCBIN))
 HOST_CC = $(or $(GIVEN_CC),$(lastword $(COMPILERS)))
 # The GPU that ARGS will have measured.
 GPU = $(or $(patsubst cuda:%,%,$(lastword $(filter cuda:%,$(subst =, ,$(ARGS))))),0)
-TOOLKIT = CXX='$(HOST_CXX)' CC='$(HOST_CC)' GPU='$(GPU)' scripts/cuda.sh
-FOUND_ARCH = $(call once,FOUND_ARCH,$(TOOLKIT) arch $(NVCC))
+TOOLKIT = NVCC='$(NVCC)' CXX='$(HOST_CXX)' CC='$(HOST_CC)' GPU='$(GPU)' scripts/cuda.sh
+FOUND_ARCH = $(call once,FOUND_ARCH,$(TOOLKIT) arch)
 ARCH ?= $(or $(FOUND_ARCH),$(error there is no target to build for))
-CUDA_INCLUDE = $(call once,CUDA_INCLUDE,$(TOOLKIT) include $(NVCC))
-CUDA_LIB = $(call once,CUDA_LIB,$(TOOLKIT) lib $(NVCC))
+CUDA_INCLUDE = $(call once,CUDA_INCLUDE,$(TOOLKIT) include)
+CUDA_LIB = $(call once,CUDA_LIB,$(TOOLKIT) lib)
 
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
@@ -26,14 +28,14 @@ SYSTEM_LIBS := $(wildcard /usr/lib/$(shell uname -m)-linux-gnu /usr/lib64)
 INCLUDES = -I. -Iinclude -I$(BUILD) $(FETCHED:%=-isystem %/include) -idirafter /usr/include
 C_FLAGS = -std=c11 -D_GNU_SOURCE $(WARNINGS) -Wshadow $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 # One target and its PTX, which the driver compiles for any later GPU.
-NVCC_FLAGS = -std=c++17 $(if $(filter -O%,$(NVCCFLAGS)),,-O3) -ccbin $(HOST_CXX) -I. -Iinclude -Wno-deprecated-gpu-targets \
+NVCC_FLAGS = -std=c++17 $(if $(filter -O%,$(NVCCFLAGS)),,-O3) -ccbin $(CCBIN) -I. -Iinclude -Wno-deprecated-gpu-targets \
     -gencode arch=$(subst sm_,compute_,$(ARCH)),code=[$(ARCH),$(subst sm_,compute_,$(ARCH))] \
     $(WARNINGS:%=-Xcompiler %) $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
 LINK_FLAGS = $(LDFLAGS) $(foreach dir,$(FETCHED_LIBS),-L$(dir) -Wl,-rpath,'$(CURDIR)/$(dir)') \
     $(if $(FETCHED),-Wl$(comma)--disable-new-dtags -Wl$(comma)-rpath$(comma)'$$ORIGIN/../lib/coalesce')
 LAST_LINK_FLAGS = $(SYSTEM_LIBS:%=-Wl,-L%) -Wl,--allow-shlib-undefined
 CUDA_LIBS = -L$(CUDA_LIB) -lcudart_static -ldl -lrt -lpthread
-NVRTC_LIBS = -lnvrtc -Wl,-rpath,$(CUDA_LIB)
+NVRTC_LIBS = -lnvrtc -Wl,-rpath,'$(abspath $(CUDA_LIB))'
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 comma := ,
 
@@ -45,7 +47,7 @@ BASE := $(call objects,lib/base/*.c $(addprefix lib/csv/,row.c schema.c writer.c
 READER := $(call objects,lib/csv/reader.c lib/csv/cells.c)
 DWARF := $(call objects,lib/dwarf/*.c)
 VERIFY := $(call objects,kernels/verify/*.cu)
-HARNESS := $(call objects,harness/*.c harness/*.cc kernels/instruments.cu)
+HARNESS := $(call objects,harness/*.c harness/*.cc harness/instruments.cu)
 # The slowest come first, so that a parallel build does not end waiting for one of them.
 SLOWEST := $(call objects,kernels/comparator/*.cu kernels/host/*.cu kernels/sort/thrust.cu \
     kernels/records/peers.cu kernels/records/zipped.cu kernels/swap.cu)
@@ -67,9 +69,9 @@ $(BUILD)/coalesce-trace: $(call objects,tools/trace/*.c) $(DWARF) $(BASE)
 	$(call link,$(HOST_CXX),-ldw -lelf -ljansson)
 
 # What coalesce-trace injects. Each finds NVIDIA's library where it was, or else beside itself.
-tool_file = $(call once,FILE_$(1),$(TOOLKIT) tool $(NVCC) $(1))
+tool_file = $(call once,FILE_$(1),$(TOOLKIT) tool $(1))
 injected = $(call link,$(HOST_CC),-shared -pthread -ldl $(call tool_file,$(1)) -Wl$(comma)-z$(comma)nodelete \
-    -Wl$(comma)-rpath$(comma)'$(dir $(call tool_file,$(1))):$$ORIGIN')
+    -Wl$(comma)-rpath$(comma)'$(abspath $(dir $(call tool_file,$(1)))):$$ORIGIN')
 $(BUILD)/libcoalesce-times.so: $(BUILD)/tools/trace/injected/times.c.o
 	$(call injected,libcupti.so)
 $(BUILD)/libcoalesce-accesses.so: $(call objects,$(addprefix tools/trace/injected/,accesses.c calls.c log.c))
@@ -80,7 +82,7 @@ $(call objects,tools/trace/injected/*.c): $(BUILD)/nvcc.stamp
 $(BUILD)/tools/trace/injected/accesses.c.o: $(BUILD)/tools/trace/patch.fatbin
 # A patch cannot come from PTX, and is small, so it is built for every GPU.
 $(BUILD)/tools/trace/patch.fatbin: tools/trace/injected/patch.cu tools/trace/injected/files.h $(BUILD)/nvcc.stamp
-	$(call step,nvcc,$(NVCC) -ccbin $(HOST_CXX) -I. -isystem $(dir $(call tool_file,sanitizer.h)) -arch=all-major \
+	$(call step,nvcc,$(NVCC) -ccbin $(CCBIN) -I. -isystem $(dir $(call tool_file,sanitizer.h)) -arch=all-major \
 	    -Wno-deprecated-gpu-targets $(if $(WERROR),-Werror all-warnings) --compile-as-tools-patch -fatbin $< -o $@)
 
 quietly = $(if $(V),,@)
@@ -106,10 +108,9 @@ $(BUILD)/bench/%.o $(BUILD)/tools/advise/%.o: private C_FLAGS += -DCOALESCE_ARCH
 $(call objects,bench/*.c tools/advise/*.c): $(BUILD)/nvcc.stamp
 $(BUILD)/kernels/host/%: private NVCC_FLAGS += -Xcompiler -fopenmp
 $(BUILD)/harness/cpu.c.o $(BUILD)/tools/advise/experiment.c.o: private C_FLAGS += -fopenmp
-path_of = $(abspath $(shell PATH="$(PATH)" command -v $(1)))
-$(BUILD)/lib/dwarf/probe.c.o: private C_FLAGS += -DBUILD_NVCC='"$(call path_of,$(NVCC))"' \
-    -DBUILD_CXX='"$(call path_of,$(HOST_CXX))"'
-$(BUILD)/lib/dwarf/probe.c.o $(BUILD)/tools/advise/compile.c.o $(BUILD)/harness/cuda.c.o: $(BUILD)/nvcc.stamp
+path_of = $(shell PATH="$(PATH)"; . scripts/launchers.sh; realpath -s "$$(command -v "$$(program_in '$(1)')")")
+$(BUILD)/lib/base/toolchain.c.o: private C_FLAGS += -DBUILD_NVCC='"$(call path_of,$(NVCC))"' -DBUILD_CXX='"$(call path_of,$(CCBIN))"'
+$(BUILD)/tools/advise/compile.c.o $(BUILD)/harness/cuda.c.o: $(BUILD)/nvcc.stamp
 $(BUILD)/harness/cuda.c.o $(BUILD)/tools/advise/%.o $(BUILD)/tests/%.o: private C_FLAGS += -isystem $(CUDA_INCLUDE)
 $(BUILD)/lib/base/program.c.o $(BUILD)/sanitized/lib/base/program.c.o: $(BUILD)/version.h
 
@@ -122,7 +123,7 @@ $(foreach source,$(shell grep -lsw EMBED tools/report/*.c tools/advise/*.c), \
 # These change only when their text does, and then rebuild what depends on them.
 replace_if_changed = mkdir -p $(@D); $(1) >$@.new && { cmp -s $@.new $@ || cp $@.new $@; } && rm $@.new
 $(BUILD)/nvcc.stamp: FORCE
-	@$(TOOLKIT) check $(NVCC)
+	@$(TOOLKIT) check
 	@$(call replace_if_changed,{ $(NVCC) --version && echo '$(HOST_CXX) $(ARCH) $(NVCCFLAGS)'; })
 $(BUILD)/cc.stamp: FORCE
 	@$(call replace_if_changed,echo '$(HOST_CC)')

@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# compilers.sh NVCC: prints the one host compiler, as its C++ driver and its C driver.
-# It is $CXX, or else one that nvcc accepts. $CC overrides the second.
+# Prints the one host compiler, as its C++ driver and its C driver, without any launcher.
+# It is $CXX, or else one that $NVCC accepts. $CC overrides the second.
 set -uo pipefail
-cxx=${CXX:-$("$(dirname "$0")/cuda.sh" host "$1" 2>/dev/null || echo g++)}
+# shellcheck source=scripts/launchers.sh
+source "$(dirname "$0")/launchers.sh"
+cxx=$(program_in "${CXX:-$("$(dirname "$0")/cuda.sh" host 2>/dev/null || echo g++)}")
 name=${cxx##*/}
 case $name in
 *clang++*) sibling=${name/clang++/clang} ;;
@@ -11,4 +13,4 @@ case $name in
 esac
 sibling=${cxx%"$name"}$sibling
 [[ $sibling != "$cxx" ]] && command -v "$sibling" >/dev/null || sibling=cc
-echo "$cxx ${CC:-$sibling}"
+echo "$cxx $(program_in "${CC:-$sibling}")"

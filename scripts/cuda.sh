@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# cuda.sh QUESTION NVCC: what the build and set-up need to know about the toolkit and the GPU.
+# cuda.sh QUESTION: what the build and set-up need to know about the GPU and the toolkit of $NVCC.
+# NVCC, CXX and CC may each have a launcher before the compiler, as in 'ccache nvcc'.
 #   include, lib   the runtime's folders
 #   host           a C++ compiler that this nvcc accepts; fails if there is none
 #   newest-gcc     the newest major version of gcc that it accepts
@@ -9,44 +10,53 @@
 #   release        as 13.0
 #   check          fails with one sentence if this toolkit, or $CXX with it, cannot build
 set -euo pipefail
-nvcc=$2
 here=$(dirname "$0")
+# shellcheck source=scripts/launchers.sh
+source "$here/launchers.sh"
+read -ra nvcc <<<"${NVCC:-nvcc}"
+read -ra cc <<<"${CC:-cc}"
+nvcc_program=$(program_in "${NVCC:-nvcc}")
+cxx_program=$(program_in "${CXX:-}")
 
 refuse() {
     echo "$*" >&2
     exit "${status:-1}"
 }
 
-release() { "$nvcc" --version | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/\1/p'; }
+release() { "${nvcc[@]}" --version | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/\1/p'; }
 
 # Toolkits differ in where they keep things, but nvcc knows.
 folder_with() {
-    local folder
-    for folder in $("$nvcc" --dryrun -ccbin "${CXX:-g++}" -x cu /dev/null 2>&1 | grep -o -- "\"$1[^\"]*\"" | tr -d '"') \
-        "$1/usr/include" "$1/usr/lib/$(uname -m)-linux-gnu"; do
+    local folder searched
+    mapfile -t searched < <("${nvcc[@]}" --dryrun -ccbin "${cxx_program:-g++}" -x cu /dev/null 2>&1 |
+        grep -o -- "\"$1[^\"]*\"" | tr -d '"')
+    for folder in "${searched[@]}" "$1/usr/include" "$1/usr/lib/$(uname -m)-linux-gnu"; do
         if [ -e "${folder#"$1"}/$2" ]; then
-            realpath "${folder#"$1"}"
+            realpath --relative-base="$here/.." "${folder#"$1"}"
             return
         fi
     done
 }
 
-# In the toolkit, where Debian and Ubuntu put it, or where set-up has.
+# In the toolkit, where Debian and Ubuntu put it, or where set-up has. A path inside this tree is
+# relative to it, so that a space in the tree's own path never reaches make.
 find_tool() {
     local top
-    top=$(dirname "$(realpath "$(command -v "$nvcc")")")/..
+    top=$(dirname "$(realpath "$(command -v "$nvcc_program")")")/..
     find -L "$top"/{include,lib,lib64,targets,extras/CUPTI,compute-sanitizer,lib/nvidia-cuda-toolkit,lib/*-linux-gnu} \
-        "$here/../.deps/tools-$(release)" -maxdepth 4 \( -name "$1" -o -name "$1.[0-9][0-9]" \) -print0 -quit 2>/dev/null |
-        xargs -r0 realpath -s | grep . || [ "${PIPESTATUS[2]}" = 0 ]
+        "$here/../.deps/tools-$(release)"/nvidia -maxdepth 4 \( -name "$1" -o -name "$1.[0-9][0-9]" \) -print0 -quit 2>/dev/null |
+        xargs -r0 realpath -s --relative-base="$here/.." | grep . || [ "${PIPESTATUS[2]}" = 0 ]
 }
 
-accepts() { command -v "$1" >/dev/null && "$nvcc" -ccbin "$1" -E -x cu /dev/null >/dev/null 2>&1; }
+accepts() { command -v "$1" >/dev/null && "${nvcc[@]}" -ccbin "$1" -E -x cu /dev/null >/dev/null 2>&1; }
 
 choose_host() {
     local compiler
-    for compiler in g++ g++-{15..9} "$(dirname "$(command -v "$nvcc")")"/*-g++ "$here"/../.deps/conda/bin/*-g++; do
+    for compiler in g++ g++-{15..9} "$(dirname "$(command -v "$nvcc_program")")"/*-g++ "$here"/../.deps/conda/bin/*-g++; do
         if accepts "$compiler"; then
-            command -v "$compiler"
+            compiler=$(command -v "$compiler")
+            # Make cannot pass on a path with a space. Set-up's own folders are on the PATH.
+            if [[ $compiler == *' '* ]]; then echo "${compiler##*/}"; else echo "$compiler"; fi
             return
         fi
     done
@@ -60,7 +70,7 @@ newest_gcc() {
 gpu_capability() (
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
-    "${CC:-cc}" "$here/gpu.c" -ldl -o "$scratch/gpu" && "$scratch/gpu" "${GPU:-0}"
+    "${cc[@]}" "$here/gpu.c" -ldl -o "$scratch/gpu" && "$scratch/gpu" "${GPU:-0}"
 )
 
 toolkit_for() {
@@ -76,7 +86,7 @@ toolkit_for() {
 choose_arch() {
     local gpu targets best
     gpu=$(gpu_capability) || true
-    targets=$("$nvcc" --list-gpu-code | sed -n 's/^sm_\([0-9]*\)$/\1/p' | sort -n | awk '$1 >= 60')
+    targets=$("${nvcc[@]}" --list-gpu-code | sed -n 's/^sm_\([0-9]*\)$/\1/p' | sort -n | awk '$1 >= 60')
     best=$(awk -v gpu="${gpu:-0}" '!best || $1 <= gpu { best = $1 } END { print best }' <<<"$targets")
     if [ -n "$gpu" ] && [ "$gpu" -lt 60 ]; then
         refuse "The GPU is sm_$gpu, and Coalesce needs sm_60 or later: choose another with CUDA_VISIBLE_DEVICES."
@@ -92,12 +102,13 @@ choose_arch() {
 
 check() {
     local version
-    version=$(release)
+    version=$(release 2>/dev/null) && [ -n "$version" ] ||
+        refuse "NVCC is '${nvcc[*]}', which does not run an nvcc: pass NVCC=/path/to/nvcc."
     [ "${version%%.*}" -ge 12 ] ||
-        refuse "Coalesce needs CUDA 12.0 or later, and $nvcc is $version: pass NVCC=/path/to/a/newer/nvcc."
+        refuse "Coalesce needs CUDA 12.0 or later, and $nvcc_program is $version: pass NVCC=/path/to/a/newer/nvcc."
     status=3 # for set-up, which can fetch a compiler
-    if [ -n "${CXX:-}" ]; then accepts "$CXX"; else choose_host >/dev/null; fi ||
-        refuse "nvcc $version does not accept ${CXX:-any compiler here}: install g++ $(CXX='' newest_gcc) or older, and pass it as CXX=."
+    if [ -n "${CXX:-}" ]; then accepts "$cxx_program"; else choose_host >/dev/null; fi ||
+        refuse "nvcc $version does not accept ${CXX:-any compiler here}: install g++ $(cxx_program='' newest_gcc) or older, and pass it as CXX=."
 }
 
 case $1 in
@@ -108,6 +119,6 @@ newest-gcc) newest_gcc ;;
 gpu) gpu_capability ;;
 arch) choose_arch ;;
 check) check ;;
-tool) find_tool "$3" ;;
+tool) find_tool "$2" ;;
 release) release ;;
 esac

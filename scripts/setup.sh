@@ -1,39 +1,50 @@
 #!/usr/bin/env bash
-# setup.sh bench|report|advise|trace|gnuplot|test...: gets what those need and this machine lacks.
-# As root it uses apt. Otherwise it puts Debian's packages, or conda-forge's, into .deps/.
-# It never calls sudo, and uses no network if nothing is missing.
+# setup.sh [--system] bench|report|advise|trace|gnuplot|test...: gets what those need and this machine
+# lacks. It puts Debian's packages, or conda-forge's, into .deps/ and changes nothing else. Only with
+# --system does it install with apt. It never calls sudo, and uses no network if nothing is missing.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit 1
+# shellcheck source=scripts/launchers.sh
+source scripts/launchers.sh
+system_wide=''
+if [ "${1:-}" = --system ]; then
+    system_wide=yes
+    shift
+fi
 apt_root=$PWD/.deps/apt conda_root=$PWD/.deps/conda
 PATH=$apt_root/usr/bin:$PATH:$conda_root/bin
 lock_seconds=300
 
 declare -A needs=([bench]="c++ nvcc benchmark" [report]="cc libcsv" [advise]="c++ nvcc benchmark libdw jansson libcsv"
-    [trace]="c++ nvcc libdw jansson" [gnuplot]=gnuplot [test]="cmocka eigen glm")
+    [trace]="c++ nvcc libdw jansson" [gnuplot]=gnuplot [test]="bats cmocka eigen glm locales")
 declare -A header=([benchmark]=benchmark/benchmark.h [libcsv]=csv.h [libdw]=elfutils/libdw.h [cmocka]=cmocka.h
     [jansson]=jansson.h [eigen]=eigen3/Eigen/Core [glm]=glm/glm.hpp)
 # shellcheck disable=SC2034 # find_missing reads these by name
 declare -A from_apt=([cc]=gcc [c++]=g++ [benchmark]=libbenchmark-dev [libcsv]=libcsv-dev [libdw]=libdw-dev
-    [cmocka]=libcmocka-dev [jansson]=libjansson-dev [gnuplot]=gnuplot-nox [eigen]=libeigen3-dev [glm]=libglm-dev) \
+    [cmocka]=libcmocka-dev [jansson]=libjansson-dev [gnuplot]=gnuplot-nox [eigen]=libeigen3-dev [glm]=libglm-dev
+    [bats]=bats [locales]=locales) \
     from_dnf=([cc]="gcc libasan libubsan" [c++]=gcc-c++ [benchmark]=google-benchmark-devel [libcsv]=libcsv-devel
     [libdw]=elfutils-devel [cmocka]=libcmocka-devel [jansson]=jansson-devel [gnuplot]=gnuplot [eigen]=eigen3-devel
-    [glm]=glm-devel)
+    [glm]=glm-devel [bats]=bats [locales]=glibc-locale-source)
 declare -A from_conda=([nvcc]="cuda-nvcc cuda-nvrtc-dev cuda-cudart-static cuda-cccl" [benchmark]=benchmark
-    [libdw]=elfutils [cmocka]=cmocka [jansson]=jansson [gnuplot]=gnuplot [eigen]=eigen=3.4 [glm]=glm)
+    [libdw]=elfutils [cmocka]=cmocka [jansson]=jansson [gnuplot]=gnuplot [eigen]=eigen=3.4 [glm]=glm [bats]=bats-core)
 
 say() { echo "setup: $*" >&2; }
-nvcc_path() { command -v "${NVCC:-nvcc}" || command -v nvcc; }
-toolkit() { scripts/cuda.sh "$1" "$(nvcc_path)" "${@:2}"; }
+toolkit() { scripts/cuda.sh "$@"; }
+
+# An unpacked compiler may lack the system's headers, so being there is not enough.
+compiles() { "$(program_in "$2")" -x "$1" -fsyntax-only - <<<'#include <stdio.h>'; }
 
 has() {
     case $1 in
-    cc) command -v "${CC:-cc}" ;;
-    c++) command -v "${CXX:-g++}" ;;
-    nvcc) nvcc_path ;;
-    gnuplot) gnuplot --version ;;
+    cc) compiles c "${CC:-cc}" ;;
+    c++) compiles c++ "${CXX:-g++}" ;;
+    nvcc) [[ ${NVCC:-nvcc} != nvcc ]] || command -v nvcc ;; # the check below judges one that was named
+    gnuplot | bats) "$1" --version ;;
+    locales) [[ -e /usr/share/i18n/locales/de_DE || -e $apt_root/usr/share/i18n/locales/de_DE ]] ;;
     *)
-        # shellcheck disable=SC2086 # CPPFLAGS is a list
-        "${CC:-cc}" ${CPPFLAGS:-} -I"$apt_root/usr/include" -I"$conda_root/include" -idirafter /usr/include -E - \
+        # shellcheck disable=SC2086 # CC and CPPFLAGS are lists
+        ${CC:-cc} ${CPPFLAGS:-} -I"$apt_root/usr/include" -I"$conda_root/include" -idirafter /usr/include -E - \
             <<<"#if !__has_include(<${header[$1]}>)"$'\n#error\n#endif'
         ;;
     esac >/dev/null 2>&1
@@ -86,21 +97,24 @@ apt_get() {
 install_with_apt() {
     say "installing with apt, for the whole system: $*"
     update_lists
-    DEBIAN_FRONTEND=noninteractive apt_get install -y --no-install-recommends "$@"
+    DEBIAN_FRONTEND=noninteractive apt_get install -y --no-remove --no-install-recommends "$@"
 }
 
 unpack_with_apt() {
     local state=$PWD/.deps/state package link
     say "unpacking into .deps/apt: $*"
     mkdir -p "$state/lists/partial" "$state/archives/partial" "$apt_root"
-    apt+=(-o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state" -o Debug::NoLocking=1)
+    # The system's hooks would write to its own folders, and apt's user may not reach ours.
+    printf '#clear APT::Update::%s;\n' Pre-Invoke Post-Invoke Post-Invoke-Success >"$state/apt.conf"
+    apt+=(-c "$state/apt.conf" -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state" -o Debug::NoLocking=1
+        -o APT::Sandbox::User=root)
     update_lists
     apt_get install -y --no-install-recommends --download-only "$@" || return
     for package in "$state"/archives/*.deb; do dpkg-deb -x "$package" "$apt_root" || return; done
     # A -dev package links to its library, which may be one that the system already has.
-    for link in "$apt_root"/usr/lib/*/*.so; do
+    for link in "$apt_root"/usr/lib/{*,gcc/*/*}/*.so; do
         [ -e "$link" ] || [ ! -L "$link" ] ||
-            ln -sf "$(dirname "${link#"$apt_root"}")/$(basename "$(readlink "$link")")" "$link"
+            ln -sf "/usr/lib/$(uname -m)-linux-gnu/$(basename "$(readlink "$link")")" "$link"
     done
     [ -e "$apt_root/usr/bin/gnuplot-nox" ] || return 0
     # shellcheck disable=SC2016 # the wrapper expands these
@@ -130,7 +144,14 @@ install_with_conda() {
     return 1
 }
 
-is_root_with_apt() { command -v apt-get >/dev/null && [ "$(id -u)" = 0 ]; }
+get_with_apt() {
+    command -v apt-get >/dev/null || return
+    if [ -z "$system_wide" ]; then
+        unpack_with_apt "$@"
+    else
+        [ "$(id -u)" = 0 ] && install_with_apt "$@"
+    fi
+}
 
 give_up() {
     local commands=()
@@ -155,7 +176,7 @@ give_up() {
 get_host_compiler() {
     local version
     [ -z "${CXX:-}" ] && ! toolkit host >/dev/null && version=$(toolkit newest-gcc) && ((version >= 12)) || return
-    is_root_with_apt && install_with_apt "g++-$version" && return
+    get_with_apt "g++-$version" && toolkit host >/dev/null && return
     install_with_conda "gxx_linux-${HOSTTYPE/x86_64/64}=$version"
 }
 
@@ -167,7 +188,7 @@ get_tools() {
     release=$(toolkit release)
     [[ $release != 12.* ]] || suffix=-cu12
     say "installing from PyPI into .deps/tools-$release: CUPTI and the Sanitizer API"
-    timeout 600 python3 -m pip install -q --no-deps --retries 0 --timeout 8 --upgrade --target ".deps/tools-$release" \
+    timeout 600 python3 -m pip install -q --no-cache-dir --no-deps --retries 0 --timeout 8 --upgrade --target ".deps/tools-$release" \
         "nvidia-cuda-cupti$suffix==$release.*" "nvidia-cuda-sanitizer-api$suffix==$release.*" >/dev/null 2>&1 && has_tools && return
     say "could not get them. The toolkit's packages cuda-cupti-dev and cuda-sanitizer have them, and conda-forge's cuda-sanitizer-api."
     return 1
@@ -176,11 +197,9 @@ get_tools() {
 goals=("$@")
 find_missing from_apt
 if [ ${#missing[@]} -gt 0 ]; then
-    if [ ${#packages[@]} -gt 0 ] && command -v apt-get >/dev/null; then
-        if is_root_with_apt; then install_with_apt "${packages[@]}"; else unpack_with_apt "${packages[@]}"; fi
-    fi
+    [ ${#packages[@]} = 0 ] || get_with_apt "${packages[@]}"
     find_missing from_conda
-    [ ${#packages[@]} = 0 ] || install_with_conda "${packages[@]}"
+    [[ ${#packages[@]} == 0 || -n $system_wide ]] || install_with_conda "${packages[@]}"
     find_missing from_apt
     [ ${#missing[@]} = 0 ] || give_up
 fi
