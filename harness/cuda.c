@@ -1,10 +1,12 @@
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <link.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "harness/device.h"
 #include "harness/page_cache.h"
-#include "kernels/instruments.h"
+#include "harness/instruments.h"
 #include "lib/base/text.h"
 
 static struct {
@@ -37,8 +39,23 @@ void allow_queueing(void) {
     unsetenv("CUDA_LAUNCH_BLOCKING");
 }
 
+static bool has_stub_driver(void) {
+    int count = 0;
+    return cudaGetDeviceCount(&count) == cudaErrorStubLibrary;
+}
+
 bool has_driver(void) {
-    return driver_version() != 0;
+    return driver_version() != 0 || has_stub_driver();
+}
+
+static _Noreturn void die_of_stub(void) {
+    void *const library = dlopen("libcuda.so.1", RTLD_LAZY);
+    const struct link_map *loaded = NULL;
+    const bool is_found = library && dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded) == 0;
+    die(EXIT_FAILED,
+        "%s is the toolkit's stub, which is only for linking, and hides any driver: take its "
+        "folder out of LD_LIBRARY_PATH",
+        is_found ? loaded->l_name : "libcuda.so.1");
 }
 
 static _Noreturn void unusable(const char *cause, const char *remedy) {
@@ -60,6 +77,8 @@ static void require(cudaError_t status) {
 }
 
 static int count_gpus(void) {
+    if (has_stub_driver())
+        die_of_stub();
     if (!has_driver())
         die(EXIT_FAILED, "a GPU was asked for, but no NVIDIA driver is installed");
     int count = 0;

@@ -1,4 +1,4 @@
-#include "kernels/instruments.h"
+#include "harness/instruments.h"
 
 #include <cub/version.cuh>
 

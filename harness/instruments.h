@@ -1,6 +1,6 @@
 /* The kernels that the harness measures with. */
-#ifndef COALESCE_KERNELS_INSTRUMENTS_H
-#define COALESCE_KERNELS_INSTRUMENTS_H
+#ifndef COALESCE_HARNESS_INSTRUMENTS_H
+#define COALESCE_HARNESS_INSTRUMENTS_H
 
 #include "kernels/c_api.h"
 

@@ -7,7 +7,7 @@
 
 #include "harness/measure.h"
 #include "harness/sampler.h"
-#include "kernels/instruments.h"
+#include "harness/instruments.h"
 #include "lib/analysis/prose/number_format.h"
 #include "lib/base/cleanup.h"
 #include "lib/base/files.h"

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <sys/stat.h>
 
 void die_unwritable(const char *path) {
@@ -72,6 +73,16 @@ bool has_file(struct texts paths, const char *path) {
         if (same_file(paths.all[i], path))
             return true;
     return false;
+}
+
+char *absolute_path(const char *path) {
+    if (*path == '/')
+        return text_of("%s", path);
+    char *folder = get_current_dir_name();
+    if (!folder)
+        die(EXIT_FAILED, "cannot find the current folder: %s", strerror(errno));
+    extend(&folder, "/%s", path);
+    return folder;
 }
 
 void make_parent_folders(const char *path) {

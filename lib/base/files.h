@@ -22,6 +22,9 @@ char *read_file(const char *path, size_t limit, size_t *size);
 bool same_file(const char *a, const char *b);
 bool has_file(struct texts paths, const char *path);
 
+/* The same path from the root, with its links unresolved. The caller frees it. */
+char *absolute_path(const char *path);
+
 void make_parent_folders(const char *path);
 
 /* The rest of the first line of a file that starts with `prefix`, or "". */

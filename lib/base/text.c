@@ -117,6 +117,11 @@ void add_texts(struct texts *list, struct texts more) {
         ADD_TEXT(*list, more.all[i]);
 }
 
+void add_words(struct texts *list, const char *const words[]) {
+    while (*words)
+        ADD_TEXT(*list, *words++);
+}
+
 bool has_text(struct texts list, const char *text) {
     for (size_t i = 0; i < list.count; i++)
         if (same(list.all[i], text))

@@ -36,6 +36,7 @@ struct texts {
 
 #define ADD_TEXT(list, text) APPEND((list).all, (list).count, text)
 void add_texts(struct texts *list, struct texts more);
+void add_words(struct texts *list, const char *const words[]); /* up to a NULL */
 bool has_text(struct texts list, const char *text);
 
 /* Short text by value: `phrase(...).text` lasts to the end of the full expression. */

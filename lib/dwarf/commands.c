@@ -9,7 +9,7 @@
 
 #include "lib/base/files.h"
 #include "lib/base/spawn.h"
-#include "lib/dwarf/probe.h"
+#include "lib/base/toolchain.h"
 
 struct entry {
     size_t number; /* from 1 */
@@ -48,7 +48,7 @@ static int nearer_first(const void *left, const void *right) {
 static struct source source_of(const struct entry *entry, struct source source, const char *path) {
     const json_t *const arguments = json_object_get(entry->json, "arguments");
     struct texts words =
-        arguments ? (struct texts){0} : words_of(text_in(entry->json, "command"), path);
+        arguments ? (struct texts){0} : words_of(&source, text_in(entry->json, "command"), path);
     for (size_t i = 0; i < json_array_size(arguments); i++)
         if (json_is_string(json_array_get(arguments, i)))
             ADD_TEXT(words, json_string_value(json_array_get(arguments, i)));
@@ -68,7 +68,7 @@ static char *flags_in_words(const struct source *source) {
                                   source->directives,
                                   source->flags,
                                   source->host_flags};
-    char *text = text_of("%d %s %s", source->is_c, source->standard ? source->standard : "",
+    char *text = text_of("%d %d %s %s", source->is_c, source->problem != NULL, source->standard ? source->standard : "",
                          source->target ? source->target : "");
     for (size_t l = 0; l < COUNT_OF(lists); l++)
         for (size_t i = 0; i < lists[l].count; i++)
@@ -174,6 +174,25 @@ static const struct entry *entry_named(const struct entry *entries, size_t count
     return found;
 }
 
+/* An entry may be another compiler's or another toolkit's, with a standard or a target that this
+ * nvcc lacks. Neither moves a member on the host, so nvcc's nearest takes its place. */
+static void fit_to_nvcc(struct source *source) {
+    if (source->is_c)
+        return;
+    const char *const standard = source->standard ? strstr(source->standard, "++") : NULL;
+    if (standard && !nvcc_accepts(phrase("-std=c%s", standard).text)) {
+        const char *const nearest = standard[strlen("++")] == '2' ? "-std=c++20" : "-std=c++17";
+        notice("nvcc lacks the %s of %s, and reads the struct with %s", source->standard,
+               source->entry, nearest);
+        source->standard = nearest;
+    }
+    if (source->target && !nvcc_accepts(phrase("-arch=sm_%s", source->target).text)) {
+        notice("nvcc lacks the sm_%s of %s, and reads the struct for its default target",
+               source->target, source->entry);
+        source->target = NULL;
+    }
+}
+
 struct sources sources_in(const char *path, const struct source *base, const char *wanted) {
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
@@ -207,6 +226,9 @@ struct sources sources_in(const char *path, const struct source *base, const cha
         APPEND(
             found.all, found.count,
             source_of(wanted ? entry_named(entries, count, wanted, path) : entries, *base, path));
+    for (size_t i = 0; i < found.count; i++)
+        if (!found.all[i].problem)
+            fit_to_nvcc(&found.all[i]);
     free(entries);
     return found;
 }

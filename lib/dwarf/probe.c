@@ -11,6 +11,7 @@
 #include "lib/base/cleanup.h"
 #include "lib/base/files.h"
 #include "lib/base/spawn.h"
+#include "lib/base/toolchain.h"
 #include "lib/dwarf/preprocessed.h"
 
 #define SIZE_VARIABLE "coalesce_device_size"
@@ -108,18 +109,6 @@ static void write_probe(const struct probe *probe, const char *file, const char 
     free(path);
 }
 
-/* The environment's choice, else the build's, else the usual name. */
-static const char *tool(const char *variable, const char *of_the_build, const char *usual) {
-    const char *const chosen = getenv(variable);
-    if (chosen && *chosen)
-        return chosen;
-    return access(of_the_build, X_OK) == 0 ? of_the_build : usual;
-}
-
-const char *host_compiler(void) {
-    return tool("CXX", BUILD_CXX, "g++");
-}
-
 /* The two families have different flags for describing a class that nothing constructs. */
 static bool is_clang(const char *host) {
     const struct child child = start_program((const char *[]){host, "--version", NULL}, ".");
@@ -142,11 +131,6 @@ static char *run_compiler(const char *const arguments[]) {
         printed.succeeded ? NULL : text_of("%s%s", printed.output, printed.messages);
     free_printed(&printed);
     return messages;
-}
-
-static void add_all(struct texts *list, const char *const words[]) {
-    while (*words)
-        ADD_TEXT(*list, *words++);
 }
 
 /* -isystem would have the compiler name the files by their real paths, so -I stands in for it. That
@@ -178,14 +162,16 @@ static char *compile(const struct probe *probe, const char *before, const char *
     write_probe(probe, file, before, after);
     struct texts arguments = {0};
     if (with_nvcc)
-        add_all(&arguments, (const char *[]){
-                                tool("NVCC", BUILD_NVCC, "nvcc"), "-ccbin", host, "--keep",
+        add_texts(&arguments, nvcc_command());
+    if (with_nvcc)
+        add_words(&arguments, (const char *[]){
+                                "-ccbin", host, "--keep",
                                 "--expt-relaxed-constexpr", "--extended-lambda", "-Xcompiler=-fPIC",
                                 is_clang(host) ? "-Xcompiler=-fstandalone-debug"
                                                : "-Xcompiler=-femit-class-debug-always",
                                 NULL});
     else
-        add_all(&arguments, (const char *[]){host, "-x", "c", "-fPIC", "-save-temps", NULL});
+        add_words(&arguments, (const char *[]){host, "-x", "c", "-fPIC", "-save-temps", NULL});
     add_texts(&arguments, with_nvcc ? source->flags : (struct texts){0});
     if (with_nvcc && source->target)
         ADD_TEXT(arguments, interned(phrase("-gencode=arch=compute_%s,code=sm_%s", source->target,
@@ -200,7 +186,7 @@ static char *compile(const struct probe *probe, const char *before, const char *
     ADD_TEXT(arguments,
              plus ? interned(phrase("-std=c%s", plus).text) : standard); /* nvcc has no gnu++ */
     add_folders(&arguments, probe);
-    add_all(&arguments,
+    add_words(&arguments,
             only_preprocess
                 ? (const char *[]){"-w", "-E", interned(phrase("%s-dD", for_the_host).text), file,
                                    "-o", "probe.txt", NULL}
@@ -319,8 +305,7 @@ struct probe compile_probe(const struct source *source) {
         if (!messages) {
             note_what_was_read(&probe);
             probe.library = link_probe();
-            const bool nvcc_refused = said && *said && !starts_with(said, "error: cannot run");
-            if (!probe.attempt->with_nvcc && !source->is_c && nvcc_refused)
+            if (!probe.attempt->with_nvcc && !source->is_c)
                 check_same_in_c(&probe, said);
             free(said);
             return probe;

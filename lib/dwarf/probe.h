@@ -22,8 +22,6 @@ struct probe {
     unsigned device_size; /* of the struct; 0 for a header in C */
 };
 
-const char *host_compiler(void);
-
 /* A header that does not compile ends the program with the compiler's first error. */
 struct probe compile_probe(const struct source *source);
 

@@ -89,6 +89,10 @@ struct reading read_struct(const struct inquiry *inquiry) {
     struct reading reading = {0};
     for (struct source *source = sources.all + sources.count; source-- > sources.all;) {
         add_flags(source, inquiry->flags, NULL);
+        if (source->problem && source->entry)
+            notice("with the flags of %s:", source->entry);
+        if (source->problem)
+            die(EXIT_BAD_INPUT, "%s", source->problem);
         const struct reading other = reading;
         reading = read_from(source);
         if (other.record && !are_alike(other.record, reading.record))

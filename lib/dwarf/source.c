@@ -1,5 +1,6 @@
 #include "lib/dwarf/source.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <wordexp.h>
@@ -22,11 +23,16 @@ char *macro_definition(const char *macro) {
     return text_of("%.*s %s", (int)name, macro, macro[name] ? macro + name + 1 : "1");
 }
 
-static const char *checked_macro(const char *macro) {
-    if (!is_one_line(macro) || !matches(macro, MACRO_PATTERN))
-        die(EXIT_BAD_INPUT, "-D takes NAME or NAME=VALUE, on one line. To nvcc a comma starts "
-                            "the next macro, unless it is written \\,");
-    return macro;
+static const char bad_macro[] = "-D takes NAME or NAME=VALUE, on one line. To nvcc a comma starts "
+                                "the next macro, unless it is written \\,";
+
+static bool is_macro(const char *macro) {
+    return is_one_line(macro) && matches(macro, MACRO_PATTERN);
+}
+
+static void note_problem(struct source *source, const char *problem) {
+    if (!source->problem)
+        source->problem = problem;
 }
 
 void check_source(const struct source *source) {
@@ -62,22 +68,34 @@ void add_folder(struct source *source, const char *value) {
 void add_macro(struct source *source, const char *value) {
     if (matches(value, "^[A-Za-z_]\\w*(=[^,()\"'\\]*)?(,[A-Za-z_]\\w*(=[^,()\"'\\]*)?)+$"))
         add_texts(&source->macros, list_of(value));
+    else if (is_macro(value))
+        ADD_TEXT(source->macros, value);
     else
-        ADD_TEXT(source->macros, checked_macro(value));
+        die(EXIT_BAD_INPUT, "%s", bad_macro);
 }
 
 const char *path_in(const char *folder, const char *path) {
     return *path == '/' || !folder ? path : text_of("%s/%s", folder, path);
 }
 
-struct texts words_of(const char *command, const char *origin) {
+static void blank_out(char *text, const char *characters) {
+    for (char *found; (found = strpbrk(text, characters));)
+        *found = ' ';
+}
+
+struct texts words_of(struct source *source, const char *command, const char *origin) {
     char *const flat = text_of("%s", command);
-    for (char *end; (end = strpbrk(flat, "\r\n"));)
-        *end = ' ';
+    blank_out(flat, "\r\n");
     wordexp_t words;
-    if (wordexp(flat, &words, WRDE_NOCMD) != 0)
-        die(EXIT_BAD_INPUT, "%s has a command that needs a shell; pass its flags after -- instead",
-            origin);
+    if (wordexp(flat, &words, WRDE_NOCMD) != 0) {
+        note_problem(source, text_of("%s has a command that needs a shell; pass its flags after -- "
+                                     "instead",
+                                     origin));
+        /* What is left of it still tells where its file finds its headers. */
+        blank_out(flat, "|&;<>(){}$`'\"\\");
+        if (wordexp(flat, &words, WRDE_NOCMD) != 0)
+            die_out_of_memory();
+    }
     free(flat);
     return (struct texts){(const char **)words.we_wordv, words.we_wordc};
 }
@@ -140,25 +158,32 @@ struct command {
     unsigned depth; /* of files of options */
 };
 
-static const char *safe(const char *flag) {
+static const char *safe(struct command command, const char *flag) {
     if (!matches(flag, "^-[A-Za-z0-9_=+,.:/-]*$"))
-        die(EXIT_BAD_INPUT,
-            "'%s' is no flag that can be passed on: join a flag and its value with =, and use no "
-            "quotes or spaces",
-            flag);
+        note_problem(command.own,
+                     text_of("'%s' is no flag that can be passed on: join a flag and its value "
+                             "with =, and use no quotes or spaces",
+                             flag));
     return text_of("%s", flag);
 }
 
-static void add_words(struct command command, struct texts words);
+static void read_words(struct command command, struct texts words);
 
 static void add_file(struct command command, const char *path) {
     enum { DEEPEST = 16 };
-    if (++command.depth > DEEPEST)
-        die(EXIT_BAD_INPUT, "%s includes itself as a file of options; remove that line", path);
+    if (++command.depth > DEEPEST) {
+        note_problem(command.own,
+                     text_of("%s includes itself as a file of options; remove that line", path));
+        return;
+    }
+    if (access(path, R_OK) != 0) {
+        note_problem(command.own, text_of("cannot read %s: %s", path, strerror(errno)));
+        return;
+    }
     size_t size = 0;
     char *const text = read_file(path, 1 << 20, &size);
     ADD_TEXT(command.own->flag_files, path);
-    add_words(command, words_of(text, path));
+    read_words(command, words_of(command.own, text, path));
     free(text);
 }
 
@@ -166,9 +191,9 @@ static void add_file(struct command command, const char *path) {
 static void add_host_words(struct command command, struct texts items) {
     struct texts words = {0};
     for (size_t i = 0; i < items.count; i++)
-        add_texts(&words, words_of(items.all[i], "-Xcompiler"));
+        add_texts(&words, words_of(command.own, items.all[i], "-Xcompiler"));
     command.is_nvcc = false;
-    add_words(command, words);
+    read_words(command, words);
     free(words.all);
 }
 
@@ -196,8 +221,13 @@ static void add_value(struct command command, enum meaning meaning, const char *
             ADD_TEXT(source->folders[meaning], path);
         break;
     case FORCED_INCLUDE: ADD_TEXT(source->forced_includes, exists ? path : value); break;
-    case DEFINE: ADD_TEXT(source->directives, text_of("-D%s", checked_macro(value))); break;
-    case UNDEFINE: ADD_TEXT(source->directives, text_of("-U%s", checked_macro(value))); break;
+    case DEFINE:
+    case UNDEFINE:
+        if (is_macro(value))
+            ADD_TEXT(source->directives, text_of("-%c%s", meaning == DEFINE ? 'D' : 'U', value));
+        else
+            note_problem(command.own, bad_macro);
+        break;
     case OPTIONS_FILE: add_file(command, path); break;
     case FOR_THE_HOST: add_host_words(command, list_of(value)); break;
     case FOR_THE_PREPROCESSOR:
@@ -205,12 +235,12 @@ static void add_value(struct command command, enum meaning meaning, const char *
         add_host_words(command, list_of(value));
         break;
     case STANDARD:
-        command.own->standard = safe(phrase("-std=%s", value).text);
+        command.own->standard = safe(command, phrase("-std=%s", value).text);
         command.own->is_c = !strstr(value, "++");
         break;
     case LANGUAGE: command.own->is_c = same(value, "c"); break;
     case TARGET: add_target(command.own, value); break;
-    case RELOCATABLE: ADD_TEXT(command.own->flags, safe(phrase("-rdc=%s", value).text)); break;
+    case RELOCATABLE: ADD_TEXT(command.own->flags, safe(command, phrase("-rdc=%s", value).text)); break;
     case IGNORED: break;
     }
 }
@@ -229,12 +259,12 @@ static void add_switch(struct command command, const char *word) {
         add_value(command, RELOCATABLE, "true");
     else if (matches(word, HOST_LAYOUT_FLAGS "|^-O([0-3sg]|fast)?$") ||
              (!command.folder && !command.is_nvcc && !matches(word, UNWANTED_HOST_FLAGS)))
-        ADD_TEXT(command.own->host_flags, safe(word));
+        ADD_TEXT(command.own->host_flags, safe(command, word));
     else if (command.is_nvcc && (!command.folder || matches(word, NVCC_MACRO_FLAGS)))
-        ADD_TEXT(command.own->flags, safe(word));
+        ADD_TEXT(command.own->flags, safe(command, word));
 }
 
-static void add_words(struct command command, struct texts words) {
+static void read_words(struct command command, struct texts words) {
     for (size_t i = 0; i < words.count; i++) {
         const struct flag *flag = known_flags;
         const char *rest = NULL;
@@ -244,8 +274,10 @@ static void add_words(struct command command, struct texts words) {
             add_switch(command, words.all[i]);
             continue;
         }
-        if (!*rest && i + 1 == words.count)
-            die(EXIT_BAD_INPUT, "the compiler flag %s needs a value", words.all[i]);
+        if (!*rest && i + 1 == words.count) {
+            note_problem(command.own, text_of("the compiler flag %s needs a value", words.all[i]));
+            return;
+        }
         const char *value = *rest ? rest + (*rest == '=') : words.all[++i];
         const bool is_list = command.is_nvcc && flag->meaning < FIRST_SINGLE;
         const struct texts values = is_list ? list_of(value) : (struct texts){&value, 1};
@@ -271,13 +303,14 @@ void add_flags(struct source *source, struct texts words, const char *folder) {
         is_nvcc = is_nvcc || matches(words.all[i], "(^|/)nvcc[^/]*$");
     struct source own = {.standard = source->standard,
                          .target = source->target,
-                         .is_c = source->is_c},
+                         .is_c = source->is_c,
+                         .problem = source->problem},
                   host = {0}, preprocessor = {0};
-    add_words((struct command){&own, &host, &preprocessor, folder, is_nvcc, 0}, words);
+    read_words((struct command){&own, &host, &preprocessor, folder, is_nvcc, 0}, words);
     /* New lists, as another copy of the source may share the present ones. */
     struct source whole = {source->header,           source->name,         .macros = source->macros,
                            .standard = own.standard, .target = own.target, .is_c = own.is_c,
-                           .entry = source->entry};
+                           .entry = source->entry, .problem = own.problem};
     add_lists(&whole, source);
     add_lists(&whole, &host);
     add_lists(&whole, &own);

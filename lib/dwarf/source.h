@@ -18,6 +18,7 @@ struct source {
     bool is_c;                      /* so the flags say */
     struct texts flag_files;        /* that the flags were read from */
     const char *entry;              /* of compile_commands.json, in words; or NULL */
+    const char *problem;            /* why the flags must not reach a compiler; or NULL */
 };
 
 /* Ends the program if the name is not one. */
@@ -28,12 +29,12 @@ void add_folder(struct source *source, const char *value);
 void add_macro(struct source *source, const char *value);
 
 /* Adds a compiler's flags. Those of a build ran in `folder`, and count only if they bear on reading
- * code. Those that the user has typed have no folder, and are nvcc's.
- * One that could not reach nvcc safely ends the program. */
+ * code. Those that the user has typed have no folder, and are nvcc's. */
 void add_flags(struct source *source, struct texts words, const char *folder);
 
-/* A command's words, as a shell would split it. `origin` is for the message if that needs one. */
-struct texts words_of(const char *command, const char *origin);
+/* A command's words, as a shell would split it. One that needs a shell becomes the source's
+ * problem, which names `origin`. */
+struct texts words_of(struct source *source, const char *command, const char *origin);
 
 /* `path` as seen from `folder`, which may be NULL. */
 const char *path_in(const char *folder, const char *path);
