@@ -21,12 +21,24 @@ char *run_name(const struct row *row) {
     return *row->label ? text_of("%s (%s)", device, row->label) : text_of("%s", device);
 }
 
+bool run_ended_early(const struct run *run) {
+    return run->count > 0 && run->rows->planned_rows != NO_COUNT &&
+           run->count < run->rows->planned_rows;
+}
+
 bool row_is_ok(const struct row *row) {
     return same(row->status, "ok");
 }
 
 bool row_failed(const struct row *row) {
     return same(row->status, "failed");
+}
+
+bool any_failed(const struct run *run) {
+    for (size_t i = 0; i < run->count; i++)
+        if (row_failed(&run->rows[i]))
+            return true;
+    return false;
 }
 
 bool has_word(const char *list, const char *word) {

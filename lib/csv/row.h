@@ -65,7 +65,9 @@ enum { CSV_FORMAT = 1 };
     X(order, TEXT, TRIAL, OPTIONAL)                                                                \
     X(via, TEXT, TRIAL, OPTIONAL)                                                                  \
     X(varies, TEXT, TRIAL, OPTIONAL)                                                               \
-    X(model_bank_conflicts, COUNT, TRIAL, OPTIONAL)
+    X(model_bank_conflicts, COUNT, TRIAL, OPTIONAL)                                                \
+    X(planned_rows, COUNT, RUN, OPTIONAL)                                                          \
+    X(role, TEXT, TRIAL, OPTIONAL)
 
 struct row {
     ROW_COLUMNS(AS_MEMBER)
@@ -100,9 +102,13 @@ struct run {
 /* The device and the label. The caller frees it. */
 char *run_name(const struct row *row);
 
+/* Whether it has fewer rows than it set out to measure. */
+bool run_ended_early(const struct run *run);
+
 struct row unknown_row(void);
 bool row_is_ok(const struct row *row);
 bool row_failed(const struct row *row);
+bool any_failed(const struct run *run);
 
 #define FLAG_CACHE_SIZED "cache-sized"
 #define FLAG_LAUNCH_BOUND "launch-bound"
@@ -119,6 +125,9 @@ bool row_failed(const struct row *row);
 #define ORDER_IS_SEQUENTIAL "sequential"
 #define ORDER_IS_LOCAL "local"
 #define ORDER_IS_RANDOM "random"
+
+#define ROLE_SUBJECT "subject"
+#define ROLE_CONTROL "control"
 
 #define NOTE_VERIFIED "verified but not timed"
 

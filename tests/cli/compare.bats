@@ -181,3 +181,28 @@ with_file_limit() (ulimit -f "$1" && "${@:2}")
     exits 1 'No space left' report plot "$first" -o out
     grep -q 'next plot into this folder replaces' out/rotate-n.gp
 }
+
+unpack_release_1_2() { for card in h100 h200; do xz -dc "$data/released/$card-1.2.csv.xz" >$card.csv; done; }
+
+@test "files of 1.1 and 1.2 open whole" {
+    for file in "$data"/released/*.csv.xz; do
+        xz -dc "$file" >run.csv
+        exits 0 "$(grep -c ',ok,' run.csv) ok, $(grep -c ',skipped,' run.csv) skipped, 0 failed" report summary --all run.csv
+    done
+}
+
+@test "the gate fails a run that ended early and passes one that was asked for less" {
+    unpack_release_1_2
+    head -n 5 h100.csv | edited . '' >four.csv
+    for planned in 2064 4; do sed "1s/\$/,planned_rows/; 2,\$s/\$/,$planned/" four.csv >of-$planned.csv; done
+    exits 1 'after 4 of' gate h100.csv of-2064.csv
+    exits 1 'after 4 of' gate of-2064.csv h100.csv
+    exits 0 'the gate passes' gate h100.csv of-4.csv
+}
+
+@test "runs with no case in common are refused with the cause alone" {
+    only ,swap, "$first" >swap.csv
+    only ,rotate, "$first" | edited . '' >rotate.csv
+    exits 2 'no timed case in common' gate swap.csv rotate.csv
+    [ "$(wc -l <said)" = 1 ]
+}

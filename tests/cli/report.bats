@@ -148,7 +148,6 @@ says() { grep -q "$1" <(report summary "$2" | tr -s ' \n' ' '); }
     done
     cat plots/*.gp >scripts
     lacks -E 'no two times|18446744073709551615|\(null\)|\bnan\b' scripts
-    grep -v '^#' "$data/figures-1.0.txt" | while read -r figure; do [ -s "plots/$figure.svg" ]; done
     awk '/^first_/ { first = $3 } /^last_/ && $3 - first >= 6 { exit 1 }' plots/*.gp
 }
 

@@ -34,6 +34,7 @@ static int write_original(void **state) {
         row.target = "sm_90";
         row.timing = TIMING_DEVICE;
         row.order = "sequential";
+        row.role = ROLE_SUBJECT;
         write_row(&writer, &result_schema, &row);
     }
     close_csv(&writer);

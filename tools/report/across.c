@@ -49,7 +49,7 @@ const struct row *fastest_at(const struct across *across, const struct row *row,
     struct slice own = case_in(across, row, run);
     size_t kept = 0;
     FOR_ENTRIES (at, own)
-        if (!row_times_the_host(at->row))
+        if (!row_times_the_host(at->row) && !same(at->row->role, ROLE_CONTROL))
             own.entries[kept++] = *at;
     own.count = kept;
     const struct row *const fastest = fastest_in(own, NULL, NULL);

@@ -20,7 +20,7 @@ void free_across(struct across *across);
  * The caller frees its entries. */
 struct slice case_in(const struct across *across, const struct row *row, size_t run);
 
-/* Its fastest variant there that times the device alone, or NULL. */
+/* Its fastest variant there that does what the case says and times the device alone, or NULL. */
 const struct row *fastest_at(const struct across *across, const struct row *row, size_t run);
 
 /* Every comparison in each run; and every case's share of the copy ceiling, time and speed-up. */

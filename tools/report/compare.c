@@ -128,7 +128,8 @@ enum exit_status compare_runs(const struct runs *runs, const struct compare_opti
     struct across across = start_across(runs);
     const struct join *const join = &across.join;
     if (join->count == 0)
-        die(passes_gate(runs, &options->gate) ? EXIT_BAD_INPUT : EXIT_FAILED,
+        die(has_a_broken_run(runs) && !passes_gate(runs, &options->gate) ? EXIT_FAILED
+                                                                         : EXIT_BAD_INPUT,
             "the runs have no timed case in common: measure the same experiments "
             "with the same --n and --cache");
     if (options->format == COMPARE_CSV) {

@@ -12,7 +12,16 @@ static const double device_slack_ms = 0.005, host_slack_ms = 0.1;
 /* Between two cards of one model, rows in random order differ by up to 12%. */
 static const double random_percent_between_cards = 15;
 
-enum trouble { FAILED, SLOWER, NOW_TAKES_TIME, MISSING, SKIPPED, HOST_SLOWER, TROUBLES };
+enum trouble {
+    FAILED,
+    ENDED_EARLY,
+    SLOWER,
+    NOW_TAKES_TIME,
+    MISSING,
+    SKIPPED,
+    HOST_SLOWER,
+    TROUBLES
+};
 enum { MOST_NAMED = 10 };
 
 struct tally {
@@ -77,6 +86,11 @@ static void judge_times(struct tally *tally, const struct run *run, const struct
 }
 
 static void judge_run(struct tally *tally, const struct run *reference, const struct run *run) {
+    if (run_ended_early(run)) {
+        tally->counts[ENDED_EARLY]++;
+        notice("%s ended early, after %zu of its %zu cases", run->name, run->count,
+               run->rows->planned_rows);
+    }
     if (run != reference && !isnan(tally->gate->tolerated_percent))
         tally->is_one_card = choose_rule(tally->gate, reference, run);
     for (const struct row *row = run->rows; row < run->rows + run->count; row++)
@@ -96,9 +110,21 @@ static void judge_run(struct tally *tally, const struct run *reference, const st
     free(sorted);
 }
 
+bool has_a_broken_run(const struct runs *runs) {
+    for (const struct run *run = runs->all; run < runs->all + runs->count; run++)
+        if (run_ended_early(run) || any_failed(run))
+            return true;
+    return false;
+}
+
 bool passes_gate(const struct runs *runs, const struct gate *gate) {
-    static const char *const names[] = {"failed",  "slower",  "no longer under resolution",
-                                        "missing", "skipped", "slower on the host and not gated"};
+    static const char *const names[] = {"failed",
+                                        "ended early",
+                                        "slower",
+                                        "no longer under resolution",
+                                        "missing",
+                                        "skipped",
+                                        "slower on the host and not gated"};
     struct tally tally = {.gate = gate};
     for (size_t r = 0; r < runs->count; r++)
         judge_run(&tally, &runs->all[0], &runs->all[r]);

@@ -15,4 +15,7 @@ struct gate {
 /* Names the cases on standard error. A gate that asks for nothing is always passed. */
 bool passes_gate(const struct runs *runs, const struct gate *gate);
 
+/* Whether one has a failed row or ended early, which fails the gate whatever else it has. */
+bool has_a_broken_run(const struct runs *runs);
+
 #endif

@@ -23,7 +23,7 @@ static double draw_headline(struct canvas *canvas, const struct across *across,
         const struct row *const row = fastest_at(across, row_of_headline(headline), r);
         const bool has_ratio = r > 0 && is_resolved(row) && is_resolved(first);
         const struct phrase remark =
-            phrase("%.14s: %s%s%s", runs->all[r].brief,
+            phrase("%s: %s%s%s", runs->all[r].brief,
                    !row             ? "not run"
                    : row_is_ok(row) ? row_time_phrase(row).text
                                     : row->status,

@@ -1,5 +1,5 @@
-/* Only this part of a report knows experiments by name: those of 1.0 and 1.1, which cannot change.
- */
+/* Only this part of a report knows experiments by name: those of the releases up to 1.2, whose
+ * files lack columns and cannot change. */
 #include "tools/report/upgrade.h"
 
 #include "lib/analysis/slices.h"
@@ -44,7 +44,18 @@ static const char *varied_in(const struct row *row) {
     return "";
 }
 
+static bool is_control(const struct row *row) {
+    const struct phrase name = phrase("%s/%s", row->experiment, row->variant);
+    if (same(name.text, "matrix/tuned"))
+        return same(family_of(row).text, "block-width");
+    return has_word(
+        "access/ideal-plain access/tuned banks/broadcast-plain banks/padded chunk/tuned",
+        name.text);
+}
+
 void upgrade_row(struct row *row) {
+    if (!*row->role)
+        row->role = is_control(row) ? ROLE_CONTROL : ROLE_SUBJECT;
     if (!*row->varies)
         row->varies = varied_in(row);
     if (!*row->timing)

@@ -209,7 +209,11 @@ struct phrase run_phrase(const struct run *run) {
         failed += row_failed(&run->rows[i]);
     }
     const struct phrase text =
-        phrase("%zu ok, %zu skipped, %zu failed", ok, run->count - ok - failed, failed);
+        phrase("%s%zu ok, %zu skipped, %zu failed",
+               run_ended_early(run)
+                   ? phrase("only %zu of %zu cases; ", run->count, run->rows->planned_rows).text
+                   : "",
+               ok, run->count - ok - failed, failed);
     const struct row first = run->count ? run->rows[0] : unknown_row();
     const double share = first.copy_gb_per_s / first.peak_gb_per_s;
     if (isnan(first.copy_gb_per_s))
