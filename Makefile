@@ -1,5 +1,5 @@
 # `make help` lists the targets and variables.
-VERSION := 1.2.0
+VERSION := $(shell sed -n 's/^.define COALESCE_VERSION_[A-Z]* //p' include/coalesce/version.h | paste -sd.)
 # An activated conda compiler exports BUILD as the name of its platform.
 ifneq ($(findstring -conda,$(filter %-linux-gnu,$(BUILD))),)
 BUILD := build

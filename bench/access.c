@@ -18,14 +18,16 @@ ONLY_IN(permuted)
             .baselines = {ANSWER_AGAINST(IDEAL, BY_PATTERN)}, .applies = is_##family)
 
 static const struct variant variants[] = {
-    PATTERN(IDEAL, "ideal-plain", "one word per lane in order", PLAIN, .api = API_CUDA),
+    PATTERN(IDEAL, "ideal-plain", "one word per lane in order", PLAIN,
+            .is_control = in_every_series),
     VARIED(BYTES, bytes, "that many bytes per lane"),
     VARIED(OFFSET, offset, "starting that far from a line"),
     VARIED(STRIDED, step, "lanes that far apart"),
     VARIED(ACTIVE, active, "using only that many lanes"),
     VARIED(PERMUTED, permuted, "permuting the lanes"),
     PATTERN(BY_THE_LIBRARY, "tuned", "coalesce::transform", TUNED,
-            .baselines = {AGAINST(IDEAL, BY_ACCESS)}, .applies = is_bytes),
+            .baselines = {AGAINST(IDEAL, BY_ACCESS)}, .applies = is_bytes,
+            .is_control = in_every_series),
 };
 
 #define APART(words) STEP("step", "distance between lanes (words)", words), WORDS_AT(25)

@@ -11,7 +11,7 @@ struct record_spec spec_of(const struct trial *trial) {
 
 struct tables {
     struct record_spec spec;
-    struct layout layout;
+    struct coalesce_layout layout;
     struct usage usage;
     const struct tables *next;
 };

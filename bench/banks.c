@@ -5,9 +5,9 @@ enum { STRIDED, BROADCAST, PADDED };
 static const struct variant variants[] = {
     PATTERN(STRIDED, "strided-plain", "lanes that far apart", PLAIN, .api = API_CUDA),
     PATTERN(BROADCAST, "broadcast-plain", "all lanes on one word", PLAIN,
-            .baselines = {AGAINST(STRIDED, BY_PATTERN)}),
+            .baselines = {AGAINST(STRIDED, BY_PATTERN)}, .is_control = in_every_series),
     PATTERN(PADDED, "padded", "padding to an odd distance", TUNED,
-            .baselines = {ANSWER_AGAINST(STRIDED, BY_PATTERN)}),
+            .baselines = {ANSWER_AGAINST(STRIDED, BY_PATTERN)}, .is_control = in_every_series),
 };
 
 #define APART(words)                                                                               \

@@ -14,7 +14,7 @@ static const struct variant variants[] = {
             .baselines = {AGAINST(STRIPED, BY_PATTERN)}),
     PATTERN(CUB, "cub", "CUB's transposing block load", LIBRARY, .api = API_CUB,
             .baselines = {AGAINST(BLOCKED, BY_LIBRARY)}, .applies = fits_shared_memory),
-    PATTERN(BY_THE_LIBRARY, "tuned", "coalesce::transform", TUNED,
+    PATTERN(BY_THE_LIBRARY, "tuned", "coalesce::transform", TUNED, .is_control = in_every_series,
             .baselines = {AGAINST(STRIPED, BY_ACCESS)}),
 };
 

@@ -89,7 +89,7 @@ static struct error plan(struct trial *trial) {
     trial->buffers[SOURCE].bytes = trial->buffers[TARGET].bytes =
         array_bytes(trial, spec_of(trial));
     trial->buffers[MARKS].bytes = array_bytes(trial, columns_of_words(1));
-    trial->buffers[COUNT].bytes = layout_capacity(1) * sizeof(size_t);
+    trial->buffers[COUNT].bytes = coalesce_capacity(1) * sizeof(size_t);
     trial->row.useful_bytes = (trial->n - kept) * WORD_BYTES + 2 * kept * bytes;
     trial->row.working_set_bytes = (trial->n + kept) * bytes;
     return NO_ERROR;

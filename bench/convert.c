@@ -21,10 +21,9 @@ static struct error plainly(struct trial *trial) {
     return convert_plain(side(trial, SOURCE), side(trial, TARGET), &job);
 }
 
-static struct error in_tiles(struct trial *trial) {
+static struct error by_the_converter(struct trial *trial) {
     const struct record_job job = job_of(trial);
-    return copy_records(side(trial, SOURCE), side(trial, TARGET), METHOD_STREAMED, ROUTE_STRAIGHT,
-                        &job);
+    return convert_records(side(trial, SOURCE), side(trial, TARGET), &job);
 }
 
 enum { COLUMNS_PLAIN, COLUMNS_TUNED, TILES_PLAIN, TILES_TUNED, ALIGNED_PLAIN };
@@ -35,7 +34,7 @@ static const struct variant variants[] = {
                        .layout = LAYOUT_SOA,
                        .tuning = TUNED,
                        .baselines = {ANSWER_AGAINST(COLUMNS_PLAIN, BY_ACCESS)},
-                       .run = in_tiles},
+                       .run = by_the_converter},
     [TILES_PLAIN] = {.name = "aosoa-plain",
                      .layout = LAYOUT_AOSOA,
                      .tile = WARP_LANES,
@@ -48,7 +47,7 @@ static const struct variant variants[] = {
                      .tuning = TUNED,
                      .baselines = {AGAINST(TILES_PLAIN, BY_ACCESS),
                                    AGAINST(COLUMNS_TUNED, BY_LAYOUT)},
-                     .run = in_tiles},
+                     .run = by_the_converter},
     [ALIGNED_PLAIN] = {.name = "aos-padded-plain",
                        .layout = LAYOUT_AOS_PADDED,
                        .tuning = PLAIN,

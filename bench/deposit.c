@@ -56,11 +56,13 @@ static const struct series series[] = {
     {SORTED(1048576)},
     {SORTED(4194304)},
     {SORTED(16777216), .headline = "adds atomically to cells in order"},
+    {SORTED(33554432), .is_for_large_caches = true},
     {SHUFFLED(65536)},
     {SHUFFLED(262144)},
     {SHUFFLED(1048576)},
     {SHUFFLED(4194304)},
     {SHUFFLED(16777216), .headline = "adds atomically to random cells"},
+    {SHUFFLED(33554432), .is_for_large_caches = true},
 };
 
 /* At best, each cell is read and written once. */

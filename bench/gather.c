@@ -17,7 +17,7 @@ static struct error by_columns(struct trial *trial) {
     const struct record_job job = permutation_job(trial);
     const struct record_spec spec = spec_of(trial);
     return is_random(trial->series) ? gather_by_columns(spec, &job)
-                                    : copy_records(spec, spec, METHOD_STREAMED, ROUTE_GATHER, &job);
+                                    : copy_records(spec, spec, ROUTE_GATHER, &job);
 }
 
 static struct error via_aos(struct trial *trial) {

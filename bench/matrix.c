@@ -11,6 +11,11 @@ static bool has_five_points(const struct series *of) {
     return same(of->workload, "five-point");
 }
 
+/* The tuned kernel has blocks of its own. */
+static bool varies_the_block(const struct series *series) {
+    return series->is_a_step;
+}
+
 static const struct variant variants[] = {
     PATTERN(ALONG, "along-plain", "x along a row", PLAIN,
             .baselines = {ANSWER_AGAINST(DOWN, BY_PATTERN)}),
@@ -19,7 +24,8 @@ static const struct variant variants[] = {
             .baselines = {AGAINST(ALONG, BY_ALIGNMENT)}, .applies = has_odd_rows),
     PATTERN(TILE, "tile-plain", "a shared tile", PLAIN, .baselines = {AGAINST(ALONG, BY_ACCESS)},
             .applies = has_five_points),
-    PATTERN(TUNED_MATRIX, "tuned", "tuned", TUNED, .baselines = {AGAINST(ALONG, BY_ACCESS)}),
+    PATTERN(TUNED_MATRIX, "tuned", "tuned", TUNED, .is_control = varies_the_block,
+            .baselines = {AGAINST(ALONG, BY_ACCESS)}),
 };
 
 #define WIDTH(threads)                                                                             \

@@ -2,15 +2,19 @@
 
 enum { WORDS, VECTORS, STRIDED_WORDS, STRIDED_VECTORS, DEEP };
 
+static struct skip too_many_warps(const struct series *series) {
+    return occupancy_skip_reason(series->setting);
+}
+
 static const struct variant variants[] = {
-    PATTERN(WORDS, "words-plain", "4 bytes per thread", PLAIN, .api = API_CUDA),
-    PATTERN(VECTORS, "vectors-plain", "16 bytes per thread", PLAIN,
+    PATTERN(WORDS, "words-plain", "4 bytes per thread", PLAIN, .skip_reason = too_many_warps),
+    PATTERN(VECTORS, "vectors-plain", "16 bytes per thread", PLAIN, .skip_reason = too_many_warps,
             .baselines = {ANSWER_AGAINST(WORDS, BY_PATTERN)}),
     PATTERN(STRIDED_WORDS, "strided-words-plain", "4 bytes, not coalesced", PLAIN,
-            .baselines = {AGAINST(WORDS, BY_PATTERN)}),
+            .skip_reason = too_many_warps, .baselines = {AGAINST(WORDS, BY_PATTERN)}),
     PATTERN(STRIDED_VECTORS, "strided-vectors-plain", "16 bytes, not coalesced", PLAIN,
-            .baselines = {AGAINST(VECTORS, BY_PATTERN)}),
-    PATTERN(DEEP, "tuned", "several vectors in flight", TUNED,
+            .skip_reason = too_many_warps, .baselines = {AGAINST(VECTORS, BY_PATTERN)}),
+    PATTERN(DEEP, "tuned", "several vectors in flight", TUNED, .skip_reason = too_many_warps,
             .baselines = {AGAINST(VECTORS, BY_ACCESS)}),
 };
 
@@ -18,7 +22,8 @@ static const struct variant variants[] = {
 
 static const struct series series[] = {
     {WARPS(2)},  {WARPS(4)},  {WARPS(8), .headline = "has 8 warps per SM"},
-    {WARPS(16)}, {WARPS(32)}, {WARPS(64)},
+    {WARPS(16)}, {WARPS(32)}, {WARPS(48)},
+    {WARPS(64)},
 };
 
 /* The requests are the same however few threads make them. */

@@ -58,8 +58,8 @@ static void predict(struct row *row, struct task *task) {
 struct error plan_pattern(struct trial *trial) {
     struct task task = task_of(trial);
     const size_t written_words = task.result.rows * task.result.columns;
-    trial->buffers[SOURCE].bytes = layout_capacity(task.in_words) * WORD_BYTES;
-    trial->buffers[TARGET].bytes = layout_capacity(task.out_words) * WORD_BYTES;
+    trial->buffers[SOURCE].bytes = coalesce_capacity(task.in_words) * WORD_BYTES;
+    trial->buffers[TARGET].bytes = coalesce_capacity(task.out_words) * WORD_BYTES;
     trial->row.useful_bytes = (task.read_words + written_words) * WORD_BYTES;
     trial->row.working_set_bytes =
         task.fetched_words ? (task.fetched_words + written_words) * WORD_BYTES : NO_COUNT;

@@ -19,11 +19,11 @@ struct error permute_via_aos(const struct trial *trial, enum route route, struct
     struct record_job first = job, second = job;
     second.in = first.out = trial->buffers[STAGING].memory;
     if (route == ROUTE_GATHER) {
-        TRY(copy_records(soa, aos, METHOD_STREAMED, ROUTE_STRAIGHT, &first));
-        return copy_records(aos, soa, METHOD_SHARED, route, &second);
+        TRY(convert_records(soa, aos, &first));
+        return copy_records(aos, soa, route, &second);
     }
-    TRY(copy_records(soa, aos, METHOD_SHARED, route, &first));
-    return copy_records(aos, soa, METHOD_STREAMED, ROUTE_STRAIGHT, &second);
+    TRY(copy_records(soa, aos, route, &first));
+    return convert_records(aos, soa, &second);
 }
 
 struct error plan_staging(struct trial *trial) {

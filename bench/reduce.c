@@ -97,7 +97,7 @@ static size_t floats_spanned(const struct trial *trial) {
 
 static struct error plan(struct trial *trial) {
     trial->buffers[FLOATS].bytes = array_bytes(trial, spec_of(trial));
-    trial->buffers[SUM].bytes = layout_capacity(1) * sizeof(float);
+    trial->buffers[SUM].bytes = coalesce_capacity(1) * sizeof(float);
     trial->row.useful_bytes = trial->n * sizeof(float);
     trial->row.working_set_bytes = floats_spanned(trial) * sizeof(float);
     struct reduce_job query = {.count = floats_spanned(trial)};

@@ -34,7 +34,7 @@ static struct error by_columns(struct trial *trial) {
     struct record_job job = permutation_job(trial);
     const struct record_spec spec = spec_of(trial);
     if (!is_random(trial->series))
-        return copy_records(spec, spec, METHOD_STREAMED, ROUTE_SCATTER, &job);
+        return copy_records(spec, spec, ROUTE_SCATTER, &job);
     TRY(invert(trial, &job));
     return gather_by_columns(spec, &job);
 }

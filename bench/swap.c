@@ -77,7 +77,7 @@ static struct error plan(struct trial *trial) {
 
 static struct error prepare(struct trial *trial) {
     struct state *const state = trial->state;
-    TRY(create_vectors(&state->vectors, trial->n, layout_capacity(trial->n),
+    TRY(create_vectors(&state->vectors, trial->n, coalesce_capacity(trial->n),
                        trial->variant == &variants[COPIES]));
     locate_vectors(state->vectors, state->before);
     for (unsigned which = 0; which < 2; which++) {

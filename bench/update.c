@@ -2,7 +2,6 @@
 
 #include "kernels/records/catalogue.h"
 #include "kernels/records/library.h"
-#include "kernels/records/methods.h"
 
 struct record_job update_job(const struct trial *trial) {
     unsigned char *const memory = records_in(trial, 0, spec_of(trial)).memory;
@@ -22,9 +21,7 @@ struct error update_by_library(struct trial *trial) {
 
 struct error update_tuned(struct trial *trial) {
     const struct record_job job = update_job(trial);
-    const struct pass pass = pass_over(trial, spec_of(trial));
-    return update_records(spec_of(trial), tuned_method(pass.layout, pass.usage, ROUTE_STRAIGHT),
-                          &job);
+    return update_records(spec_of(trial), &job);
 }
 
 struct error plan_update(struct trial *trial) {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 #include "lib/csv/row.h"
 
 /* Something to time. */

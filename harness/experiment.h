@@ -2,7 +2,7 @@
 #ifndef COALESCE_HARNESS_EXPERIMENT_H
 #define COALESCE_HARNESS_EXPERIMENT_H
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 #include "lib/csv/row.h"
 #include "lib/model/layout.h"
 
@@ -45,6 +45,8 @@ struct series {
     unsigned first, last;
     bool is_a_step; /* of a setting that is varied, which a quick run leaves out unless it is a
                        headline */
+    /* It is measured, and takes over the headline, only if the series before it fits the cache. */
+    bool is_for_large_caches;
     const char *headline; /* if its largest size is a headline: what the kernel does, in words */
 };
 
@@ -85,8 +87,11 @@ struct variant {
 
     /* The rest is optional. */
     trial_step *run_on_cpu;
-    trial_step *plan;                                  /* its needs beyond the experiment's */
-    bool (*applies)(const struct series *);            /* false: it has no row there */
+    trial_step *plan;                       /* its needs beyond the experiment's */
+    bool (*applies)(const struct series *); /* false: it has no row there */
+    /* True: it does not do what the series' workload says, and is only there to be compared with.
+     */
+    bool (*is_control)(const struct series *);
     struct skip (*skip_reason)(const struct series *); /* a reason: its row there is skipped */
 };
 
@@ -107,6 +112,10 @@ struct experiment {
     trial_step *check;   /* all the output of one run */
     trial_step *release; /* optional: frees what prepare or run allocated */
 };
+
+static inline bool in_every_series(const struct series *series) {
+    return series != NULL;
+}
 
 #define VARIANTS(list) .variants = (list), .variant_count = sizeof(list) / sizeof *(list)
 #define SERIES(list) .series = (list), .series_count = sizeof(list) / sizeof *(list)

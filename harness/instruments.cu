@@ -1,8 +1,10 @@
 #include "harness/instruments.h"
 
+#include <string>
+
 #include <cub/version.cuh>
 
-#include "kernels/status.cuh"
+#include "harness/cuda_errors.cuh"
 
 namespace {
 
@@ -43,7 +45,8 @@ C_API launch_nothing() {
 
 C_API launch_flush(void *zeros, size_t bytes) {
     const size_t count = bytes / sizeof(uint4);
-    flush<<<blocks_for(count, flush_threads), flush_threads>>>(static_cast<uint4 *>(zeros), count);
+    const auto blocks = static_cast<unsigned>((count + flush_threads - 1) / flush_threads);
+    flush<<<blocks, flush_threads>>>(static_cast<uint4 *>(zeros), count);
     return launch_problem();
 }
 

@@ -2,7 +2,7 @@
 #ifndef COALESCE_HARNESS_INSTRUMENTS_H
 #define COALESCE_HARNESS_INSTRUMENTS_H
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 
 C_API launch_nothing(void);
 

@@ -50,6 +50,7 @@ struct row row_for(const struct experiment *experiment, const struct trial *tria
     row.api = trial->place == ON_HOST && variant->api == API_CUDA ? "openmp" : apis[variant->api];
     row.tuning = tunings[variant->tuning];
     row.timing = trial->place == ON_HOST || variant->waits ? TIMING_HOST : TIMING_DEVICE;
+    row.role = variant->is_control && variant->is_control(series) ? ROLE_CONTROL : ROLE_SUBJECT;
     row.baselines = baselines_of(experiment, variant);
     for (size_t b = 0; b < MOST_BASELINES; b++)
         if (variant->baselines[b].answers)

@@ -103,6 +103,8 @@ static bool is_among(size_t value, const size_t *list, size_t count) {
 }
 
 static bool series_is_selected(const struct series *series, const struct selection *selection) {
+    if (series->is_for_large_caches)
+        return false;
     if (selection->width_count > 0)
         return is_among(series->record_bytes, selection->widths, selection->width_count);
     /* A series that grows is its experiment's main one, whatever its width. */
@@ -220,6 +222,22 @@ static void add_ladder(struct plan *plan, const struct planner *planner,
         add_case(plan, planner, series, (size_t)1 << power);
 }
 
+/* Whether the series after this one takes its headline, as this one's data fits the cache. */
+static bool is_outgrown(const struct planner *planner, const struct series *series) {
+    const struct experiment *const experiment = planner->experiment;
+    const bool has_stand_in =
+        series + 1 < experiment->series + experiment->series_count && series[1].is_for_large_caches;
+    return has_stand_in && planner->selection->size_count == 0 &&
+           smallest_working_set(planner, series, last_power(planner, series)) <
+               CACHE_SIZED_BELOW * planner->room.cache_bytes;
+}
+
+static void set_headline(struct plan *plan, size_t first_case, const char *headline) {
+    for (struct test_case *at = plan->cases + first_case; at < plan->cases + plan->count; at++)
+        for (size_t t = 0; t < at->count; t++)
+            at->trials[t].row.headline = headline;
+}
+
 void plan_experiment(struct plan *plan, const struct experiment *experiment,
                      const struct selection *selection, struct room room) {
     const struct planner planner = {experiment, selection, room};
@@ -228,11 +246,20 @@ void plan_experiment(struct plan *plan, const struct experiment *experiment,
     const unsigned fallback = selection->size_count ? 0 : fallback_power(&planner);
     for (size_t s = 0; s < experiment->series_count; s++) {
         const struct series *const series = &experiment->series[s];
-        if (!series_is_selected(series, selection))
+        const bool is_wanted =
+            series->is_for_large_caches
+                ? series_is_selected(series - 1, selection) && is_outgrown(&planner, series - 1)
+                : series_is_selected(series, selection);
+        if (!is_wanted)
             continue;
+        const size_t first_case = plan->count;
         if (selection->size_count == 0)
             add_ladder(plan, &planner, series, fallback, doublings);
         for (size_t i = 0; i < selection->size_count; i++)
             add_case(plan, &planner, series, selection->sizes[i]);
+        if (series->is_for_large_caches)
+            set_headline(plan, first_case, series[-1].headline);
+        else if (is_outgrown(&planner, series))
+            set_headline(plan, first_case, "");
     }
 }

@@ -5,21 +5,14 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "harness/instruments.h"
 #include "harness/measure.h"
 #include "harness/sampler.h"
-#include "harness/instruments.h"
 #include "lib/analysis/prose/number_format.h"
 #include "lib/base/cleanup.h"
 #include "lib/base/files.h"
 #include "lib/base/program.h"
 #include "lib/csv/writer.h"
-
-bool any_failed(const struct run *run) {
-    for (size_t i = 0; i < run->count; i++)
-        if (row_failed(&run->rows[i]))
-            return true;
-    return false;
-}
 
 /* Letters in front keep a spreadsheet from taking an identifier for a number. */
 static struct row provenance_of(const struct device *device, const struct run_options *options) {
@@ -138,6 +131,9 @@ struct run run_plan(const struct plan *plan, const struct device *device,
     struct row provenance = provenance_of(device, options);
     provenance.copy_gb_per_s = meter.copy_gb_per_s;
     provenance.seed = plan->seed;
+    provenance.planned_rows = 0;
+    for (size_t c = 0; c < plan->count; c++)
+        provenance.planned_rows += plan->cases[c].count;
 
     defer_interrupts(&stop_requested);
     if (csv->path)

@@ -22,6 +22,4 @@ static inline struct room room_on(const struct device *device) {
 struct run run_plan(const struct plan *plan, const struct device *device,
                     const struct run_options *options);
 
-bool any_failed(const struct run *run);
-
 #endif

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -43,8 +43,8 @@ C_API access_ideal(const pattern_job *job) {
 C_API access_bytes(const pattern_job *job) {
     const size_t n = job->columns * sizeof(unsigned) / job->setting;
     return with_constant<1, 2, 4, 8, 16>(job->setting, [&](auto bytes) {
-        return launch_threads(copy_plain<library::bits<bytes.value>>, n,
-                              static_cast<const void *>(job->in), static_cast<void *>(job->out), n);
+        return launch_threads(copy_plain<Bits<bytes.value>>, n, static_cast<const void *>(job->in),
+                              static_cast<void *>(job->out), n);
     });
 }
 

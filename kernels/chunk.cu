@@ -3,6 +3,7 @@
 #include <cub/block/block_store.cuh>
 
 #include "coalesce/for_each.cuh"
+#include "kernels/library_parts.cuh"
 #include "kernels/patterns.h"
 #include "kernels/records/structs.cuh"
 

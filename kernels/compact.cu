@@ -9,11 +9,12 @@
 
 #include "coalesce/copy_if.cuh"
 #include "coalesce/for_each.cuh"
+#include "kernels/library_parts.cuh"
 #include "kernels/records/structs.cuh"
 
 namespace {
 
-using namespace coalesce::detail;
+using namespace library;
 
 using Item = Struct<FILTERED_WORDS>;
 
@@ -67,7 +68,7 @@ __global__ void compact_soa_plain(const unsigned *__restrict__ in, unsigned *__r
     if (size_t i = thread_index(), place = 0; is_kept(marks, i, n, count, &place))
 #pragma unroll
         for (unsigned f = 0; f < FILTERED_WORDS; f++)
-            out[f * layout_capacity(n) + place] = in[f * layout_capacity(n) + i];
+            out[f * coalesce_capacity(n) + place] = in[f * coalesce_capacity(n) + i];
 }
 
 constexpr unsigned column_steps = COLUMN_FILTER_STEPS,
@@ -84,10 +85,10 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
         Item record;
 #pragma unroll
         for (unsigned f = 0; f < FILTERED_WORDS; f++)
-            record.field[f] = in[f * layout_capacity(n) + own.first + kept.slots[k]];
+            record.field[f] = in[f * coalesce_capacity(n) + own.first + kept.slots[k]];
 #pragma unroll
         for (unsigned f = 0; f < FILTERED_WORDS; f++)
-            out[f * layout_capacity(n) + kept.first + k] = record.field[f];
+            out[f * coalesce_capacity(n) + kept.first + k] = record.field[f];
     }
 }
 
@@ -97,7 +98,8 @@ error for_marked_columns(const filter_job &job, Body body) {
     unsigned char *const marks = reinterpret_cast<unsigned char *>(job.marks);
     TRY(coalesce::transform(job.in, marks, job.n, Keep{job.percent}));
     for (size_t f = 0; f < FILTERED_WORDS; f++)
-        TRY(body(job.in + f * layout_capacity(job.n), job.out + f * layout_capacity(job.n), marks));
+        TRY(body(job.in + f * coalesce_capacity(job.n), job.out + f * coalesce_capacity(job.n),
+                 marks));
     return {};
 }
 
@@ -131,8 +133,8 @@ C_API filter_tuned(filter_job *job) {
     if (!temporary.memory)
         return {};
     TRY(cudaMemsetAsync(temporary.memory, 0, temporary.bytes));
-    return problem(launch(filter_columns, {BLOCK_THREADS, column_records, 0, 0}, job->n, nullptr,
-                          job->in, job->out, job->device_count, job->n, Keep{job->percent},
+    return problem(launch(filter_columns, {BLOCK_THREADS, column_records}, job->n, nullptr, job->in,
+                          job->out, job->device_count, job->n, Keep{job->percent},
                           reinterpret_cast<progress *>(temporary.memory)));
 }
 

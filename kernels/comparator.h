@@ -3,7 +3,7 @@
 #ifndef COALESCE_KERNELS_COMPARATOR_H
 #define COALESCE_KERNELS_COMPARATOR_H
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 
 enum { TABLE_BYTES = 10 };
 

@@ -11,7 +11,7 @@ __global__ void aos_to_soa_plain(const Struct<Fields, Align> *p, unsigned *colum
         const Struct<Fields, Align> record = p[i];
 #pragma unroll
         for (unsigned f = 0; f < Fields; f++)
-            columns[f * layout_capacity(n) + i] = record.field[f];
+            columns[f * coalesce_capacity(n) + i] = record.field[f];
     }
 }
 
@@ -22,7 +22,7 @@ __global__ void soa_to_aos_plain(const unsigned *columns, Struct<Fields, Align> 
         Struct<Fields, Align> record = {};
 #pragma unroll
         for (unsigned f = 0; f < Fields; f++)
-            record.field[f] = columns[f * layout_capacity(n) + i];
+            record.field[f] = columns[f * coalesce_capacity(n) + i];
         p[i] = record;
     }
 }

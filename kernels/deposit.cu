@@ -1,6 +1,6 @@
 #include "kernels/deposit.h"
 
-#include "coalesce/detail/launch.cuh"
+#include "kernels/library_parts.cuh"
 #include "kernels/status.cuh"
 
 #define TOOLKIT_HAS_VECTOR_ATOMICS (CUDART_VERSION >= 12010)
@@ -110,7 +110,7 @@ __global__ void deposit_runs(Particles particles, Cells cells) {
 }
 
 InColumns columns_of(const deposit_job &job) {
-    return {job.cells, layout_capacity(job.cell_count)};
+    return {job.cells, coalesce_capacity(job.cell_count)};
 }
 
 template <class Cells>

@@ -5,7 +5,7 @@
 #ifndef COALESCE_KERNELS_DEPOSIT_H
 #define COALESCE_KERNELS_DEPOSIT_H
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 #include "lib/model/layout.h"
 
 struct deposit_job {

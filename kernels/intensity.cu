@@ -32,11 +32,11 @@ __global__ void compute_soa_plain(const unsigned *in, unsigned *out, size_t n, C
         Item record;
 #pragma unroll
         for (unsigned f = 0; f < COMPUTED_WORDS; f++)
-            record.field[f] = in[f * layout_capacity(n) + i];
+            record.field[f] = in[f * coalesce_capacity(n) + i];
         compute(record);
 #pragma unroll
         for (unsigned f = 0; f < COMPUTED_WORDS; f++)
-            out[f * layout_capacity(n) + i] = record.field[f];
+            out[f * coalesce_capacity(n) + i] = record.field[f];
     }
 }
 

@@ -2,7 +2,8 @@
 #ifndef COALESCE_KERNELS_INTENSITY_H
 #define COALESCE_KERNELS_INTENSITY_H
 
-#include "kernels/records/launch.h"
+#include "harness/c_api.h"
+#include "kernels/records/job.h"
 
 enum { COMPUTED_WORDS = 16 };
 

@@ -67,7 +67,7 @@ __global__ void five_point_tile_plain(const unsigned *__restrict__ in, unsigned 
 // column before it stores any of it, and keeps the neighbours above and below in registers.
 __global__ void five_point_by_strips(const unsigned *__restrict__ in, unsigned *__restrict__ out,
                                      Matrix m) {
-    constexpr int strip = library::MATRIX_STRIP_ROWS;
+    constexpr int strip = MATRIX_STRIP_ROWS;
     const int column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
               first = static_cast<int>(blockIdx.y * strip);
     unsigned own[strip + 2], sides[strip];
@@ -122,7 +122,6 @@ C_API five_point_by_tiles(const pattern_job *job) {
 
 C_API five_point_tuned(const pattern_job *job) {
     return run(five_point_by_strips, job,
-               {blocks_for(job->columns, BLOCK_THREADS),
-                blocks_for(job->rows, library::MATRIX_STRIP_ROWS)},
+               {blocks_for(job->columns, BLOCK_THREADS), blocks_for(job->rows, MATRIX_STRIP_ROWS)},
                BLOCK_THREADS);
 }

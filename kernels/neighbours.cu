@@ -1,11 +1,12 @@
 #include "kernels/neighbours.h"
 
 #include "coalesce/for_each.cuh"
+#include "kernels/library_parts.cuh"
 #include "kernels/status.cuh"
 
 namespace {
 
-using namespace coalesce::detail;
+using namespace library;
 
 constexpr unsigned neighbours = 32;
 
@@ -96,8 +97,8 @@ Windows windows_of(const neighbour_job &job) {
 
 template <class Positions>
 error sum_plainly(Positions positions, const neighbour_job &job) {
-    return problem(launch(sum_from_global<Positions>, one_thread_each, job.n, nullptr, positions,
-                          windows_of(job), job.sums));
+    return (
+        launch_threads(sum_from_global<Positions>, job.n, positions, windows_of(job), job.sums));
 }
 
 // A window too large for shared memory is read from a packed copy: one sector per neighbour.
@@ -106,7 +107,7 @@ error sum_tuned(Positions positions, const neighbour_job &job) {
     const Windows windows = windows_of(job);
     if (windows.size <= WIDEST_STAGED_REACH) {
         const unsigned bytes = (staged_particles + windows.size) * unsigned{sizeof(float3)};
-        const geometry shape = {staging_threads, staged_particles, bytes, 0};
+        const geometry shape = {staging_threads, staged_particles, bytes};
         return problem(launch(sum_from_shared<Positions>, shape, job.n, nullptr, positions, windows,
                               job.sums));
     }
@@ -122,7 +123,7 @@ error sum_tuned(Positions positions, const neighbour_job &job) {
 template <class Body>
 error with_positions(const neighbour_job &job, Body body) {
     const float *const words = job.positions;
-    const size_t column = layout_capacity(job.n);
+    const size_t column = coalesce_capacity(job.n);
     if (job.particles.kind == LAYOUT_SOA)
         return body(InColumns{words, words + column, words + 2 * column});
     if (job.particles.kind == LAYOUT_AOS_PADDED)

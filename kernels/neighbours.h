@@ -3,7 +3,7 @@
 #ifndef COALESCE_KERNELS_NEIGHBOURS_H
 #define COALESCE_KERNELS_NEIGHBOURS_H
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 #include "lib/model/record_spec.h"
 
 /* A wider window does not fit shared memory, and the tuned kernel packs the positions instead. */

@@ -18,7 +18,7 @@ __global__ void occupy_plain(const Item *in, Item *out, size_t n) {
 
 // Several loads in flight per thread take the place of more warps.
 __global__ void __launch_bounds__(1024) occupy_deeply(const uint4 *in, uint4 *out, size_t n) {
-    constexpr unsigned depth = library::FEW_WARPS_DEPTH;
+    constexpr unsigned depth = FEW_WARPS_DEPTH;
     for (size_t first = blockIdx.x * blockDim.x * depth + threadIdx.x; first < n;
          first += gridDim.x * blockDim.x * depth) {
         uint4 in_flight[depth];
@@ -65,4 +65,18 @@ C_API occupy_with_strided_vectors(const pattern_job *job) {
 
 C_API occupy_tuned(const pattern_job *job) {
     return run(occupy_deeply, job);
+}
+
+// Blocks that an SM cannot hold would wait for the others, and the row would be that of fewer
+// warps.
+C_LINKAGE skip occupancy_skip_reason(unsigned warps) {
+    int device = 0;
+    int threads = 0;
+    // A GPU that does not answer fails the launch, which names the cause.
+    if (cudaGetDevice(&device) != cudaSuccess ||
+        cudaDeviceGetAttribute(&threads, cudaDevAttrMaxThreadsPerMultiProcessor, device) !=
+            cudaSuccess)
+        return {};
+    const bool fits = warps * WARP_LANES <= static_cast<unsigned>(threads);
+    return {fits ? nullptr : "needs more warps than an SM of this GPU holds"};
 }

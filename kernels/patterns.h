@@ -4,7 +4,7 @@
 #ifndef COALESCE_KERNELS_PATTERNS_H
 #define COALESCE_KERNELS_PATTERNS_H
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 
 /* The input is `rows` of `columns` words, `pitch` apart. A flat array is one row. */
 struct pattern_job {
@@ -62,6 +62,7 @@ PATTERN(occupy_with_vectors);
 PATTERN(occupy_with_strided_words);
 PATTERN(occupy_with_strided_vectors);
 PATTERN(occupy_tuned);
+C_LINKAGE struct skip occupancy_skip_reason(unsigned warps);
 
 /* One thread per column, which adds up this many words of a table in shared memory. The pitch is
  * the distance between the lanes' first words. */

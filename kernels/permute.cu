@@ -42,7 +42,7 @@ __global__ void permute_soa_plain(const unsigned *in, const unsigned *index, uns
                                   size_t n) {
     if (const size_t i = thread_index(); i < n) {
         const size_t from = Gathers ? index[i] : i, to = Gathers ? i : index[i],
-                     pitch = layout_capacity(n);
+                     pitch = coalesce_capacity(n);
         unsigned field[Fields];
 #pragma unroll
         for (unsigned f = 0; f < Fields; f++)

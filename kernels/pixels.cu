@@ -32,7 +32,7 @@ __global__ void fade_rgba_plain(const uchar4 *__restrict__ in, uchar4 *__restric
 // Three requests of 1 sector each.
 __global__ void fade_planes_plain(const Channel *__restrict__ in, Channel *__restrict__ out,
                                   size_t n) {
-    if (const size_t i = thread_index(), plane = layout_capacity(n); i < n) {
+    if (const size_t i = thread_index(), plane = coalesce_capacity(n); i < n) {
         const uchar3 p = Fade{}({in[i], in[plane + i], in[2 * plane + i]});
         out[i] = p.x, out[plane + i] = p.y, out[2 * plane + i] = p.z;
     }
@@ -44,7 +44,7 @@ __device__ float to_float(Channel value) {
 
 __global__ void to_floats_rgb_plain(const uchar3 *__restrict__ in, float *__restrict__ out,
                                     size_t n) {
-    if (const size_t i = thread_index(), plane = layout_capacity(n); i < n) {
+    if (const size_t i = thread_index(), plane = coalesce_capacity(n); i < n) {
         const uchar3 p = in[i];
         out[i] = to_float(p.x), out[plane + i] = to_float(p.y), out[2 * plane + i] = to_float(p.z);
     }
@@ -53,11 +53,11 @@ __global__ void to_floats_rgb_plain(const uchar3 *__restrict__ in, float *__rest
 // `Count` pixels of a thread, moved as three words or vectors.
 template <unsigned Count, bool Planar>
 struct Several {
-    using Chunk = library::bits<Count>;
+    using Chunk = Bits<Count>;
     alignas(Chunk) Channel channels[3 * Count];
 
     __device__ static size_t chunk_at(size_t i, unsigned c, size_t n) {
-        return Planar ? c * layout_capacity(n) / Count + i : 3 * i + c;
+        return Planar ? c * coalesce_capacity(n) / Count + i : 3 * i + c;
     }
     __device__ Channel &at(unsigned k, unsigned c) {
         return channels[Planar ? c * Count + k : 3 * k + c];
@@ -83,7 +83,8 @@ struct Several {
 
 template <unsigned Count, bool Planar>
 __global__ void fade_several(const Channel *__restrict__ in, Channel *__restrict__ out, size_t n) {
-    const size_t i = thread_index(), step = Planar ? 1 : 3, apart = Planar ? layout_capacity(n) : 1;
+    const size_t i = thread_index(), step = Planar ? 1 : 3,
+                 apart = Planar ? coalesce_capacity(n) : 1;
     if (i >= n / Count) { // the last few pixels, one each
         if (const size_t last = n / Count * (Count - 1) + i, at = last * step; last < n) {
             const uchar3 p = Fade{}({in[at], in[at + apart], in[at + 2 * apart]});
@@ -108,7 +109,7 @@ __global__ void to_floats_by_fours(const Channel *__restrict__ in, float *__rest
     Several<4, false> own(in, i, n);
 #pragma unroll
     for (unsigned c = 0; c < 3; c++) {
-        float *const first = out + c * layout_capacity(n) + 4 * i, values[4];
+        float *const first = out + c * coalesce_capacity(n) + 4 * i, values[4];
 #pragma unroll
         for (unsigned k = 0; k < 4; k++)
             values[k] = to_float(own.at(k, c));

@@ -2,7 +2,7 @@
 #ifndef COALESCE_KERNELS_PIXELS_H
 #define COALESCE_KERNELS_PIXELS_H
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 #include "lib/model/layout.h"
 
 struct pixel_job {

@@ -66,7 +66,7 @@ struct Rotate {
 
 C_API rotate_plain(layout_kind layout, float *points, size_t n) {
     const unsigned blocks = blocks_for(n, BLOCK_THREADS);
-    const size_t column = layout_capacity(n);
+    const size_t column = coalesce_capacity(n);
     if (layout == LAYOUT_AOS)
         rotate_aos_plain<<<blocks, BLOCK_THREADS>>>(reinterpret_cast<float3 *>(points), n);
     else if (layout == LAYOUT_AOS_PADDED)

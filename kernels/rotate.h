@@ -2,7 +2,7 @@
 #ifndef COALESCE_KERNELS_ROTATE_H
 #define COALESCE_KERNELS_ROTATE_H
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 #include "lib/model/record_spec.h"
 
 C_API rotate_plain(enum layout_kind layout, float *points, size_t n);

@@ -32,7 +32,7 @@ void transform_points(const Policy &policy, layout_kind layout, float *points, s
         float3 *const structs = reinterpret_cast<float3 *>(points);
         thrust::transform(policy, structs, structs + n, structs, Rotation{});
     } else {
-        const size_t column = layout_capacity(n);
+        const size_t column = coalesce_capacity(n);
         const auto zip = thrust::make_zip_iterator(points, points + column, points + 2 * column);
         thrust::transform(policy, zip, zip + static_cast<ptrdiff_t>(n), zip, Rotation{});
     }

@@ -34,11 +34,11 @@ __global__ void stencil_soa_plain(const float *__restrict__ before, float *__res
         float f[directions];
 #pragma unroll
         for (unsigned q = 0; q < directions; q++)
-            f[q] = before[q * layout_capacity(lattice.n) + lattice.source(i, q)];
+            f[q] = before[q * coalesce_capacity(lattice.n) + lattice.source(i, q)];
         collide(f);
 #pragma unroll
         for (unsigned q = 0; q < directions; q++)
-            after[q * layout_capacity(lattice.n) + i] = f[q];
+            after[q * coalesce_capacity(lattice.n) + i] = f[q];
     }
 }
 

@@ -7,7 +7,7 @@
 #ifndef COALESCE_KERNELS_STENCIL_H
 #define COALESCE_KERNELS_STENCIL_H
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 #include "lib/model/layout.h"
 
 enum { LATTICE_DIRECTIONS = 19 };

@@ -1,11 +1,11 @@
 // The stencil with its cells staged through shared memory.
-#include "coalesce/core/span_copy.cuh"
 #include "kernels/lattice.cuh"
+#include "kernels/library_parts.cuh"
 #include "kernels/status.cuh"
 
 namespace {
 
-using namespace coalesce::detail;
+using namespace library;
 
 struct Step : Lattice {
     const float *__restrict__ before;
@@ -16,9 +16,9 @@ struct Step : Lattice {
     template <layout_kind Layout>
     DEVICE size_t at(size_t i, unsigned q) const {
         if (Layout == LAYOUT_SOA)
-            return q * layout_capacity(n) + i;
+            return q * coalesce_capacity(n) + i;
         constexpr unsigned tile = Layout == LAYOUT_AOSOA ? WARP_LANES : 1;
-        return coalesce_v2_place(i, directions, tile, q, 1);
+        return coalesce_offset_in_group(i, directions, tile, q, 1);
     }
 
     template <layout_kind Layout>
@@ -156,8 +156,8 @@ __global__ void __launch_bounds__(Width *Height)
 template <layout_kind Layout, unsigned Cells>
 error launch_blocks(const Step &lattice, unsigned resident) {
     return problem(launch(step_by_blocks<Layout, Cells>,
-                          {Cells, Cells, Cells * cell_bytes, resident}, lattice.n, nullptr,
-                          lattice));
+                          {Cells, Cells, Cells * cell_bytes, at_most_blocks(resident)}, lattice.n,
+                          nullptr, lattice));
 }
 
 template <unsigned Width, unsigned Height>
@@ -167,7 +167,7 @@ error launch_planes(const Step &lattice) {
     while (lattice.n / lattice.side / lattice.side % depth != 0)
         depth /= 2;
     return problem(launch(step_by_planes<Width, Height>,
-                          {Shape::cells, Shape::cells * depth, Shape::shared_bytes, 0}, lattice.n,
+                          {Shape::cells, Shape::cells * depth, Shape::shared_bytes}, lattice.n,
                           nullptr, lattice, depth));
 }
 

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 
 struct vectors;
 

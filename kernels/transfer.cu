@@ -9,7 +9,7 @@
 namespace {
 
 size_t words_of(const upload_job &job) {
-    return layout_capacity(job.n) * job.records.fields;
+    return coalesce_capacity(job.n) * job.records.fields;
 }
 
 error upload(unsigned *device, const unsigned *host, size_t words) {
@@ -52,14 +52,14 @@ C_API create_host_records(upload_job *job, const void *original) {
 }
 
 C_API upload_at_once(const upload_job *job) {
-    const size_t before_last_column = layout_capacity(job->n) * (job->records.touched - 1);
+    const size_t before_last_column = coalesce_capacity(job->n) * (job->records.touched - 1);
     return upload(job->device, job->host,
                   job->records.kind == LAYOUT_SOA ? before_last_column + job->n
                                                   : job->n * job->records.fields);
 }
 
 C_API upload_each_column(const upload_job *job) {
-    for (size_t f = 0, column = layout_capacity(job->n); f < job->records.touched; f++)
+    for (size_t f = 0, column = coalesce_capacity(job->n); f < job->records.touched; f++)
         TRY(upload(job->device + f * column, job->host + f * column, job->n));
     return {};
 }

@@ -2,7 +2,7 @@
 #ifndef COALESCE_KERNELS_TRANSFER_H
 #define COALESCE_KERNELS_TRANSFER_H
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 #include "lib/model/record_spec.h"
 
 struct upload_job {

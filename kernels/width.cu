@@ -69,7 +69,7 @@ error run(void (*kernel)(Record *, size_t), const record_job *job) {
 template <unsigned Fields>
 error run_on_columns(const record_job *job) {
     return launch_threads(width_soa_plain<Fields>, job->n, target_of<unsigned>(job),
-                          layout_capacity(job->n), job->n);
+                          coalesce_capacity(job->n), job->n);
 }
 
 } // namespace

@@ -46,8 +46,9 @@ reversed = $(if $(1),$(call reversed,$(wordlist 2,$(words $(1)),$(1))) $(firstwo
 BASE := $(call objects,lib/base/*.c $(addprefix lib/csv/,row.c schema.c writer.c) lib/analysis/*.c lib/analysis/prose/*.c lib/model/*.c)
 READER := $(call objects,lib/csv/reader.c lib/csv/cells.c)
 DWARF := $(call objects,lib/dwarf/*.c)
+TRACE := $(call objects,lib/trace/*.c)
 VERIFY := $(call objects,kernels/verify/*.cu)
-HARNESS := $(call objects,harness/*.c harness/*.cc harness/instruments.cu)
+HARNESS := $(call objects,harness/*.c harness/*.cc harness/*.cu)
 # The slowest come first, so that a parallel build does not end waiting for one of them.
 SLOWEST := $(call objects,kernels/comparator/*.cu kernels/host/*.cu kernels/sort/thrust.cu \
     kernels/records/peers.cu kernels/records/zipped.cu kernels/swap.cu)
@@ -61,11 +62,10 @@ $(BUILD)/coalesce-bench: $(KERNELS) $(VERIFY) $(HARNESS) $(call objects,bench/*.
 $(BUILD)/coalesce-report: $(call objects,tools/report/*.c) $(READER) $(BASE)
 	$(call link,$(HOST_CC),-lcsv -lm)
 
-$(BUILD)/coalesce-advise: $(call objects,tools/advise/*.c kernels/records/launch.cu tools/trace/names.c tools/trace/rows.c tools/trace/run.c tools/trace/times.c) \
-        $(DWARF) $(READER) $(VERIFY) $(HARNESS) $(BASE)
+$(BUILD)/coalesce-advise: $(call objects,tools/advise/*.c) $(TRACE) $(DWARF) $(READER) $(VERIFY) $(HARNESS) $(BASE)
 	$(call link,$(HOST_CXX),-ldw -lelf -ljansson -lcsv -lbenchmark $(CUDA_LIBS) $(NVRTC_LIBS) -fopenmp)
 
-$(BUILD)/coalesce-trace: $(call objects,tools/trace/*.c) $(DWARF) $(BASE)
+$(BUILD)/coalesce-trace: $(call objects,tools/trace/*.c) $(TRACE) $(DWARF) $(BASE)
 	$(call link,$(HOST_CXX),-ldw -lelf -ljansson)
 
 # What coalesce-trace injects. Each finds NVIDIA's library where it was, or else beside itself.
@@ -81,9 +81,14 @@ $(BUILD)/tools/trace/injected/%.c.o: private C_FLAGS += -fPIC -fvisibility=hidde
 $(call objects,tools/trace/injected/*.c): $(BUILD)/nvcc.stamp
 $(BUILD)/tools/trace/injected/accesses.c.o: $(BUILD)/tools/trace/patch.fatbin
 # A patch cannot come from PTX, and is small, so it is built for every GPU.
-$(BUILD)/tools/trace/patch.fatbin: tools/trace/injected/patch.cu tools/trace/injected/files.h $(BUILD)/nvcc.stamp
+$(BUILD)/tools/trace/patch.fatbin: tools/trace/injected/patch.cu lib/trace/files.h $(BUILD)/nvcc.stamp
 	$(call step,nvcc,$(NVCC) -ccbin $(CCBIN) -I. -isystem $(dir $(call tool_file,sanitizer.h)) -arch=all-major \
 	    -Wno-deprecated-gpu-targets $(if $(WERROR),-Werror all-warnings) --compile-as-tools-patch -fatbin $< -o $@)
+
+# The programs find the library's headers beside themselves, as they do once installed.
+$(BUILD)/coalesce-bench $(BUILD)/coalesce-advise $(BUILD)/coalesce-trace: | $(BUILD)/include
+$(BUILD)/include:
+	@mkdir -p $(@D) && ln -sfnr include $@
 
 quietly = $(if $(V),,@)
 define step
@@ -103,16 +108,13 @@ $(BUILD)/%.cu.o: %.cu $(BUILD)/nvcc.stamp
 $(BUILD)/kernels/records/width-%.o: kernels/records/per_width.cu $(BUILD)/nvcc.stamp
 	$(call nvcc,-DRECORD_BYTES=$*)
 
-# The advisor sizes launches in C, so C has to read the same column of the tuning as the kernels.
-$(BUILD)/bench/%.o $(BUILD)/tools/advise/%.o: private C_FLAGS += -DCOALESCE_ARCH=$(subst a,,$(subst f,,$(ARCH:sm_%=%)))0
-$(call objects,bench/*.c tools/advise/*.c): $(BUILD)/nvcc.stamp
 $(BUILD)/kernels/host/%: private NVCC_FLAGS += -Xcompiler -fopenmp
 $(BUILD)/harness/cpu.c.o $(BUILD)/tools/advise/experiment.c.o: private C_FLAGS += -fopenmp
 path_of = $(shell PATH="$(PATH)"; . scripts/launchers.sh; realpath -s "$$(command -v "$$(program_in '$(1)')")")
-$(BUILD)/lib/base/toolchain.c.o: private C_FLAGS += -DBUILD_NVCC='"$(call path_of,$(NVCC))"' -DBUILD_CXX='"$(call path_of,$(CCBIN))"'
+$(BUILD)/lib/base/toolchain.c.o $(BUILD)/sanitized/lib/base/toolchain.c.o: private C_FLAGS += -DBUILD_NVCC='"$(call path_of,$(NVCC))"' -DBUILD_CXX='"$(call path_of,$(CCBIN))"'
 $(BUILD)/tools/advise/compile.c.o $(BUILD)/harness/cuda.c.o: $(BUILD)/nvcc.stamp
 $(BUILD)/harness/cuda.c.o $(BUILD)/tools/advise/%.o $(BUILD)/tests/%.o: private C_FLAGS += -isystem $(CUDA_INCLUDE)
-$(BUILD)/lib/base/program.c.o $(BUILD)/sanitized/lib/base/program.c.o: $(BUILD)/version.h
+$(BUILD)/lib/base/program.c.o $(BUILD)/sanitized/lib/base/program.c.o: $(BUILD)/commit.h
 
 # An object depends on the files that its source embeds.
 $(foreach source,$(shell grep -lsw EMBED tools/report/*.c tools/advise/*.c), \
@@ -127,8 +129,8 @@ $(BUILD)/nvcc.stamp: FORCE
 	@$(call replace_if_changed,{ $(NVCC) --version && echo '$(HOST_CXX) $(ARCH) $(NVCCFLAGS)'; })
 $(BUILD)/cc.stamp: FORCE
 	@$(call replace_if_changed,echo '$(HOST_CC)')
-$(BUILD)/version.h: FORCE
-	@$(call replace_if_changed,scripts/version.sh $(VERSION))
+$(BUILD)/commit.h: FORCE
+	@$(call replace_if_changed,scripts/commit.sh)
 .PHONY: FORCE
 
 -include tests/tests.mk

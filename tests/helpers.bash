@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 data=$root/tests/data
 programs=$root/tests/cli/programs
 bin=$(cd "$root" && realpath "${BUILD:-build}")
+version=$(sed -n 's/^#define COALESCE_VERSION_[A-Z]* //p' "$root/include/coalesce/version.h" | paste -sd.)
 PATH=$bin:$PATH
 export NVCC=${NVCC:-nvcc}
 

@@ -18,7 +18,7 @@ $(BUILD)/tests/unit/reader: $(call sanitized,$(BUILD)/tests/unit/reader.c.o $(ca
 $(addprefix $(BUILD)/tests/unit/,model findings): %: %.c.o $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka -lm)
 
-$(BUILD)/tests/unit/verdict: %: %.c.o $(call objects,tools/trace/verdict.c tools/trace/gain.c tools/trace/rows.c) $(SUPPORT)
+$(BUILD)/tests/unit/verdict: %: %.c.o $(call objects,tools/trace/verdict.c tools/trace/gain.c lib/trace/rows.c) $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka -lm)
 
 $(BUILD)/tests/unit/driver: %: %.c.o $(BUILD)/harness/cuda.c.o $(SUPPORT)
@@ -35,16 +35,19 @@ WRAPPED := launch_records library_invert sort_indices library_sort
 $(BUILD)/tests/unit/experiments: %: %.c.o $(call without_main,bench/*.c) $(KERNELS) $(VERIFY) $(HARNESS) $(SUPPORT)
 	$(call link,$(HOST_CXX),$(WRAPPED:%=-Wl$(comma)--wrap=%) -lcmocka -lbenchmark $(CUDA_LIBS) -fopenmp)
 
-$(BUILD)/tests/unit/advise: %: %.c.o $(call objects,$(addprefix tools/advise/,accessors.c answer.c candidates.c choices.c compile.c declaration.c headers.c layout_type.c \
-        proxies.c study.c workload.c) lib/dwarf/record.c lib/dwarf/scalars.c tools/trace/rows.c harness/sizes.c) $(SUPPORT)
+$(BUILD)/tests/unit/advise: %: %.c.o $(call objects,$(addprefix tools/advise/,accessors.c answer.c candidates.c choices.c compile.c declaration.c table.c \
+        proxies.c study.c workload.c) lib/dwarf/record.c lib/dwarf/scalars.c lib/trace/rows.c harness/sizes.c) $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka $(CUDA_LIBS) $(NVRTC_LIBS) -lm)
 
-$(BUILD)/tests/unit/planted%o: private C_FLAGS += -fno-strict-aliasing
-$(BUILD)/tests/unit/planted: %: %.c.o $(call objects,tests/unit/planted/*.c) $(VERIFY) $(BASE)
+$(BUILD)/tests/unit/planted.c.o $(call objects,tests/unit/faults/*.c): private C_FLAGS += -fno-strict-aliasing
+$(BUILD)/tests/unit/planted: %: %.c.o $(call objects,tests/unit/faults/*.c) $(VERIFY) $(BASE)
 	$(call link,$(HOST_CXX),-lcmocka $(CUDA_LIBS))
 
 $(BUILD)/tests/gpu/%.cu.o: private NVCC_FLAGS += $(FETCHED:%=-isystem %/include) -Xcompiler -O1,-idirafter/usr/include
-$(addprefix $(BUILD)/tests/,library policy): $(BUILD)/tests/%: $(BUILD)/tests/gpu/%.cu.o
+$(BUILD)/tests/gpu/policy/transforms.cu.o: private NVCC_FLAGS += --extended-lambda
+$(BUILD)/tests/library: $(call objects,tests/gpu/library/*.cu)
+$(BUILD)/tests/policy: $(call objects,tests/gpu/policy/*.cu)
+$(BUILD)/tests/library $(BUILD)/tests/policy:
 	$(call link,$(HOST_CXX),-lcmocka $(CUDA_LIBS))
 
 $(BUILD)/tests/gpu/programs/known_accesses.cu.o: private NVCC_FLAGS += -g

@@ -1,183 +1,198 @@
 // Calls that go through whole records in order, at the speed of a copy.
 #pragma once
 
-#include <new>
-
-#include "coalesce/detail/footprint.cuh"
-#include "coalesce/detail/in_order.cuh"
+#include "coalesce/detail/transform_plan.cuh"
 
 namespace coalesce {
 
-// How a call reaches its records. The result is the same in each.
+// How a call reaches its records.
 enum class method {
-    automatic, // by what the compiler says that the functor uses, n and the record's size
-    staged,    // whole records through shared memory, at the speed of a copy
-    direct,    // one thread per record in global memory, as Thrust does
+    // The call chooses by n, the record's size and what the compiler says that the functor uses.
+    // It stores only what the functor changes.
+    automatic,
+    // Whole records go through shared memory and back, at the speed of a copy. So no other thread
+    // or stream may write to any part of them meanwhile.
+    staged,
+    // One thread works on each record in global memory, as in Thrust.
+    direct,
 };
 
 } // namespace coalesce
 
 COALESCE_BEGIN(coalesce::detail)
 
-template <class T, class F>
+template <class Array, class Functor>
 struct visit_in_place {
-    T *records;
-    F f;
-    __device__ void operator()(size_t i) { call(f, records[i], i, 0); }
-};
+    Array records;
+    Functor functor;
 
-template <class T, class F>
-struct construct_in_place {
-    T *out;
-    F f;
-    __device__ void operator()(size_t i) { new (out + i) T(f(i)); }
-};
-
-template <class In, class F>
-struct apply_to {
-    const In *in;
-    F f;
-    __device__ auto operator()(size_t i) { return f(in[i]); }
-};
-
-// For a probe of transform's functor: all of the result is kept.
-template <class Out, class F>
-struct keep_result {
-    Out *out;
-    F f;
-    template <class In>
-    __device__ void operator()(const In &record) {
-        new (out) Out(f(record));
+    __device__ void operator()(size_t i) {
+        visit_record(records, i, [&](auto &record) { call(functor, record, i, 0); });
     }
 };
 
-template <class F>
-cudaError_t for_each_index(size_t n, F f, cudaStream_t stream, geometry shape = one_thread_each) {
-    return launch(index_kernel<1, F>, shape, n, stream, n, f);
-}
-
-// A thread takes two records if they are narrow, or blocks would end faster than an SM can start
-// them, and if they are so wide that an SM may have registers for only one block.
-template <unsigned Bytes, class F>
-cudaError_t directly(size_t n, F f, cudaStream_t stream) {
-    constexpr unsigned steps = Bytes <= 8 || Bytes > 512 ? 2 : 1;
-    return launch(index_kernel<steps, F>, {BLOCK_THREADS, BLOCK_THREADS * steps, 0, 0}, n, stream,
-                  n, f);
-}
-
-// A narrow record's direct accesses are nearly coalesced, and a thread of a tile has several in
-// turn.
-constexpr bool is_too_little_to_stage(size_t bytes, size_t n) {
-    return bytes <= VECTOR_BYTES && n < NARROW_STAGED_FROM / bytes;
-}
-
-// Staging moves every byte in and out. Direct access costs the lines that it touches, and its
-// stores.
+// Staging moves every byte. Direct access costs the lines that it touches, and its stores.
 constexpr bool is_worth_staging(unsigned bytes, footprint use) {
+    const bool uses_all = use.used_parts == footprint::parts;
     if (use.written_words == 0)
-        return use.used_parts == footprint::parts;
-    const unsigned used_bytes = bytes * use.used_parts / footprint::parts;
-    const unsigned words = use.written_words < footprint::most_words
-                               ? use.written_words
-                               : at_least(used_bytes / 4, footprint::most_words);
-    const unsigned touched =
-        use.used_parts == footprint::parts ? bytes : at_most(bytes, LINE_BYTES);
-    return !use.depends_on_values && 2 * bytes < touched * 7 / 5 + DIRECT_STORE_BYTES * words;
+        return uses_all;
+    const unsigned used_words = bytes * use.used_parts / footprint::parts / word_bytes;
+    const unsigned stored_words = use.written_words < footprint::most_words
+                                      ? use.written_words
+                                      : at_least(used_words, footprint::most_words);
+    const unsigned touched_bytes = uses_all ? bytes : at_most(bytes, line_bytes);
+    const unsigned direct_cost = touched_bytes * 7 / 5 + tuning::direct_store_bytes * stored_words;
+    return !use.depends_on_values && 2 * bytes < direct_cost;
+}
+
+template <class T, class Functor>
+cudaError_t visit_directly(T *records, size_t n, Functor functor, cudaStream_t stream) {
+    return for_each_record<sizeof(T)>(n, visit_in_place<T *, Functor>{records, functor}, stream);
+}
+
+template <class T, class Functor>
+cudaError_t visit_whole(T *records, size_t n, Functor functor, cudaStream_t stream) {
+    return launch(whole_records_kernel<T, Functor>, struct_geometry(sizeof(T)), n, stream, records,
+                  n, functor);
+}
+
+template <class T, class Functor>
+cudaError_t visit_as_is_fastest(T *records, size_t n, Functor functor, cudaStream_t stream) {
+    if (is_too_little_to_stage(sizeof(T), n))
+        return visit_directly(records, n, functor, stream);
+    footprint use;
+    COALESCE_TRY((find_footprint<T, Functor>(&use)));
+    if (!is_worth_staging(sizeof(T), use))
+        return visit_directly(records, n, functor, stream);
+    if constexpr (std::is_const_v<T>) {
+        // Only a mutable member can be written here, and a tile of const records is not stored.
+        return use.written_words == 0 ? visit_whole(records, n, functor, stream)
+                                      : visit_directly(records, n, functor, stream);
+    } else {
+        if (use.written_words == 0)
+            return visit_whole<const T>(records, n, on_writable_copy<T, Functor>{functor}, stream);
+        return launch(changes_kernel<T, Functor, member_grain<T>>, changes_geometry(sizeof(T)), n,
+                      stream, records, n, functor);
+    }
+}
+
+template <class In, class Out, class Functor>
+cudaError_t transform_directly(In in, Out out, size_t n, Functor functor, cudaStream_t stream) {
+    constexpr unsigned wider_bytes = at_least(sizeof(record_of<In>), sizeof(record_of<Out>));
+    using results = applied_to<In, Functor>;
+    return for_each_record<wider_bytes>(n, write_values<Out, results>{out, {in, functor}}, stream);
+}
+
+template <class In, class Out, class Functor>
+cudaError_t transform_structs(const In *in, Out *out, size_t n, Functor functor, method how,
+                              cudaStream_t stream) {
+    transform_needs needs;
+    if (how == method::automatic) {
+        if (is_too_little_to_stage(at_least(sizeof(In), sizeof(Out)), n))
+            return transform_directly(in, out, n, functor, stream);
+        COALESCE_TRY((find_transform_needs<const In, Out, Functor>(&needs)));
+        // Vector stores are slow enough to be worth staging only if nothing else takes the time.
+        const bool stores_vectors = alignof(Out) >= vector_bytes;
+        if (needs.assigns || (needs.loops && stores_vectors))
+            return transform_directly(in, out, n, functor, stream);
+        how = needs.reads_all ? method::staged : method::direct;
+    }
+    if constexpr (fits_a_tile<In>) {
+        if (how == method::staged)
+            return launch(transform_kernel<const In, Out, Functor>,
+                          fitted_to(transform_geometry(sizeof(In), sizeof(Out)), needs), n, stream,
+                          in, out, n, functor);
+    }
+    if constexpr (sizeof(Out) > vector_bytes) {
+        using results = applied_to<const In *, Functor>;
+        return launch(tabulate_kernel<Out, results>,
+                      fitted_to(tabulate_geometry(sizeof(Out)), needs), n, stream, out, n,
+                      results{in, functor});
+    } else {
+        return transform_directly(in, out, n, functor, stream);
+    }
 }
 
 COALESCE_END
 
 COALESCE_BEGIN(coalesce)
 
-// Calls f(record), or if only that compiles f(record, i), on each record. T may be const. f may
-// work on a copy, which is then written back whole, so the record's address means nothing.
+// Calls functor(record), or if only that compiles functor(record, i), on each record. The records
+// may be const. Unless `how` is direct, the functor may get a copy, whose changes are then stored.
 //
 //   coalesce::for_each(particles, n, [=] __device__(particle &p) { p.x += p.vx * dt; });
-template <class T, class F>
-cudaError_t for_each(T *records, size_t n, F f, method how, cudaStream_t stream = nullptr) {
+template <class Array, class Functor, detail::if_arrays<Array> = 0>
+cudaError_t for_each(Array records, size_t n, Functor functor, method how,
+                     cudaStream_t stream = nullptr) {
     using namespace detail;
-    static_assert(check_record<T>());
+    using record = record_of<Array>;
+    auto all = simplest_array(records);
     if (n == 0)
         return cudaSuccess;
-    COALESCE_TRY(check_ranges({range_of(records, n)}));
-    if constexpr (fits_a_tile<T>) {
-        constexpr geometry shape = struct_geometry(sizeof(T));
-        if constexpr (can_be_probed<T>)
-            if (footprint use; how == method::automatic && !is_too_little_to_stage(sizeof(T), n)) {
-                COALESCE_TRY((find_footprint<T, F>(&use)));
-                how = is_worth_staging(sizeof(T), use) ? method::staged : method::direct;
-                if constexpr (!std::is_const_v<T>)
-                    if (how == method::staged && use.written_words == 0)
-                        return launch(read_each_kernel<T, F>, shape, n, stream, records, n, f);
+    COALESCE_TRY(check_ranges({written(all, n)}));
+    if constexpr (std::is_pointer_v<decltype(all)>) {
+        if constexpr (fits_a_tile<record>) {
+            if (how == method::staged)
+                return visit_whole(all, n, functor, stream);
+            if constexpr (can_be_probed<record>) {
+                if (how == method::automatic)
+                    return visit_as_is_fastest(all, n, functor, stream);
             }
-        if (how == method::staged)
-            return launch(for_each_kernel<T, F>, shape, n, stream, records, n, f);
+        }
+        return visit_directly(all, n, functor, stream);
+    } else {
+        return for_each_index(n, visit_in_place<decltype(all), Functor>{all, functor}, stream);
     }
-    return directly<sizeof(T)>(n, visit_in_place<T, F>{records, f}, stream);
 }
 
-template <class T, class F>
-cudaError_t for_each(T *records, size_t n, F f, cudaStream_t stream = nullptr) {
-    return coalesce::for_each(records, n, f, method::automatic, stream);
+template <class Array, class Functor, detail::if_arrays<Array> = 0>
+cudaError_t for_each(Array records, size_t n, Functor functor, cudaStream_t stream = nullptr) {
+    return coalesce::for_each(records, n, functor, method::automatic, stream);
 }
 
-// out[i] = f(i)
+// out[i] = functor(i)
 //
 //   coalesce::tabulate(points, n, [=] __device__(size_t i) { return float3{x[i], y[i], z[i]}; });
-template <class T, class F>
-cudaError_t tabulate(T *out, size_t n, F f, cudaStream_t stream = nullptr) {
+template <class Out, class Functor, detail::if_arrays<Out> = 0>
+cudaError_t tabulate(Out out, size_t n, Functor functor, cudaStream_t stream = nullptr) {
     using namespace detail;
-    static_assert(check_record<T>());
+    using record = record_of<Out>;
+    auto to = simplest_array(out);
     if (n == 0)
         return cudaSuccess;
-    COALESCE_TRY(check_ranges({range_of(out, n)}));
-    if constexpr (fits_a_tile<T>)
-        if (!is_too_little_to_stage(sizeof(T), n)) {
-            geometry shape = struct_geometry(sizeof(T));
-            shape.resident =
-                at_least(shape.resident, TABULATE_WARPS / at_least(shape.threads / WARP_LANES, 1));
-            return launch(tabulate_kernel<T, F>, shape, n, stream, out, n, f);
-        }
-    return directly<sizeof(T)>(n, construct_in_place<T, F>{out, f}, stream);
+    COALESCE_TRY(check_ranges({written(to, n)}));
+    if constexpr (std::is_pointer_v<decltype(to)> && fits_a_tile<record>) {
+        if (!is_too_little_to_stage(sizeof(record), n))
+            return launch(tabulate_kernel<record, Functor>, tabulate_geometry(sizeof(record)), n,
+                          stream, to, n, functor);
+    }
+    return for_each_record<sizeof(record)>(n, write_values<decltype(to), Functor>{to, functor},
+                                           stream);
 }
 
-// out[i] = f(in[i]). To work in place, use for_each. `how` is about the input.
+// out[i] = functor(in[i]). To work in place, use for_each. `how` is about the input.
 //
 //   coalesce::transform(particles, energies, n,
 //                       [] __device__(const particle &p) { return p.energy(); });
-template <class In, class Out, class F>
-cudaError_t transform(const In *in, Out *out, size_t n, F f, method how,
+template <class In, class Out, class Functor, detail::if_arrays<In, Out> = 0>
+cudaError_t transform(In in, Out out, size_t n, Functor functor, method how,
                       cudaStream_t stream = nullptr) {
     using namespace detail;
-    static_assert(check_record<In>() && check_record<Out>());
+    auto from = simplest_array(in);
+    auto to = simplest_array(out);
     if (n == 0)
         return cudaSuccess;
-    COALESCE_TRY(check_ranges({range_of(in, n), range_of(out, n)}));
-    if constexpr (fits_a_tile<In> && fits_a_tile<Out>) {
-        if (how == method::automatic &&
-            is_too_little_to_stage(at_least(sizeof(In), sizeof(Out)), n))
-            how = method::direct;
-        // DRAM reads 64 bytes at a time, so of a narrower record nothing can be skipped.
-        if constexpr (sizeof(In) > 2 * SECTOR_BYTES && can_be_probed<In>)
-            if (footprint use; how == method::automatic) {
-                COALESCE_TRY((find_footprint<const In, keep_result<Out, F>>(&use)));
-                how = use.used_parts == footprint::parts ? method::staged : method::direct;
-            }
-        if (how != method::direct)
-            return launch(transform_kernel<In, Out, F>, transform_shape<In, Out>::value, n, stream,
-                          in, out, n, f);
-    }
-    const apply_to<In, F> result = {in, f};
-    if constexpr (sizeof(Out) <= VECTOR_BYTES)
-        return directly<at_least(sizeof(In), sizeof(Out))>(
-            n, construct_in_place<Out, apply_to<In, F>>{out, result}, stream);
+    COALESCE_TRY(check_ranges({read_only(from, n), written(to, n)}));
+    if constexpr (std::is_pointer_v<decltype(from)> && std::is_pointer_v<decltype(to)> &&
+                  fits_a_tile<record_of<Out>>)
+        return transform_structs(from, to, n, functor, how, stream);
     else
-        return coalesce::tabulate(out, n, result, stream);
+        return transform_directly(from, to, n, functor, stream);
 }
 
-template <class In, class Out, class F>
-cudaError_t transform(const In *in, Out *out, size_t n, F f, cudaStream_t stream = nullptr) {
-    return coalesce::transform(in, out, n, f, method::automatic, stream);
+template <class In, class Out, class Functor, detail::if_arrays<In, Out> = 0>
+cudaError_t transform(In in, Out out, size_t n, Functor functor, cudaStream_t stream = nullptr) {
+    return coalesce::transform(in, out, n, functor, method::automatic, stream);
 }
 
 COALESCE_END

@@ -1,18 +1,18 @@
 // coalesce::ptr<T> in place of T *, ref<T> in place of T &, and array<T>, in any layout.
 //
-// The header that coalesce-advise --emit writes for a struct holds a copy of this one and of core/,
-// and needs nothing else. So all that is C++11, and its names carry a version: once released it
-// changes only under the next one.
-#ifndef COALESCE_V2_POINTER_CUH
-#define COALESCE_V2_POINTER_CUH
+// The header that coalesce-advise --emit writes for a struct includes this one, and describes the
+// struct with the macros below.
+#pragma once
 
-#include "coalesce/core/array.cuh"
+#include "coalesce/pointer/array.cuh"
 
 // clang-format off
-#define COALESCE_SPECIALISE(name, Q, Base)                                                         \
-    template <> class name<Q> : public v2::Base<Q> { public: using v2::Base<Q>::Base; };
+#define COALESCE_SPECIALISE(name, Record, Base)                                                         \
+    namespace coalesce { \
+    template <> class name<Record> : public drop_in::Base<Record> { public: using drop_in::Base<Record>::Base; }; \
+    }
 
-// In namespace coalesce, after drop_in::layout_of<T>.
+// This comes after drop_in::description<T>.
 #ifdef __CUDACC__
 #define COALESCE_DEFINE_POINTER(T)                                                                 \
     COALESCE_SPECIALISE(ptr, T, basic_ptr) COALESCE_SPECIALISE(ptr, const T, basic_ptr)            \
@@ -22,17 +22,23 @@
     COALESCE_SPECIALISE(ptr, T, basic_ptr) COALESCE_SPECIALISE(ptr, const T, basic_ptr)
 #endif
 
+// The proxy for each class starts with this.
+#define COALESCE_PROXY(Self)                                                                       \
+    using coalesce_self = Self;                                                                    \
+    using coalesce_value = typename Self##_value<Coalesce_Record>::type;                           \
+    COALESCE_ASSIGNABLE(Self)
+
 // What the proxy for a whole record has, beyond those for its members.
 #define COALESCE_ELEMENT(Element, Pointee)                                                         \
-    using coalesce_pointee = Pointee<Coalesce_Q>;                                                  \
-    template <class Coalesce_O, v2::only_if<std::is_same<const Coalesce_O, Coalesce_Q>::value &&   \
-                                            !std::is_const<Coalesce_O>::value> = 0>                \
-    COALESCE_HOST_DEVICE Element(const Element<Coalesce_O> &coalesce_other)                        \
+    using coalesce_pointee = Pointee<Coalesce_Record>;                                                  \
+    template <class Coalesce_Other, drop_in::only_if<std::is_same_v<const Coalesce_Other, Coalesce_Record> &&   \
+                                            !std::is_const_v<Coalesce_Other>> = 0>                \
+    COALESCE_HOST_DEVICE Element(const Element<Coalesce_Other> &coalesce_other)                        \
         : Element(coalesce_other.coalesce_record, 0) {}                                            \
-    COALESCE_HOST_DEVICE coalesce::ptr<Coalesce_Q> operator&() const && {                          \
-        return coalesce::ptr<Coalesce_Q>(this->coalesce_record);                                   \
+    COALESCE_HOST_DEVICE coalesce::ptr<Coalesce_Record> operator&() const && {                          \
+        return coalesce::ptr<Coalesce_Record>(this->coalesce_record);                                   \
     }                                                                                              \
-    COALESCE_HOST_DEVICE v2::named_address<Coalesce_Q, Element> operator&() const & {              \
+    COALESCE_HOST_DEVICE drop_in::named_address<Coalesce_Record, Element> operator&() const & {              \
         return {this->coalesce_record, const_cast<Element *>(this)};                               \
     }
 
@@ -40,30 +46,23 @@
 #define COALESCE_BINDING(number, Member, name)                                                     \
     COALESCE_HOST_DEVICE auto coalesce_bind(std::integral_constant<size_t, number>) const          \
         -> decltype((name)) { return name; }                                                       \
-    template <class Coalesce_M = Member>                                                           \
+    template <class Coalesce_Member = Member>                                                           \
     COALESCE_HOST_DEVICE auto coalesce_bind(std::integral_constant<size_t, number>)                \
-        -> typename v2::copied<Coalesce_M>::type {                                                 \
-        return v2::copied<Coalesce_M>::of(this->coalesce_get().name);                              \
+        -> typename drop_in::copied<Coalesce_Member>::type {                                                 \
+        return drop_in::copied<Coalesce_Member>::of(this->coalesce_get().name);                              \
     }
 #define COALESCE_DEFINE_BINDINGS(Element, count)                                                   \
     namespace std {                                                                                \
-    template <class Q> struct tuple_size<coalesce::v2::Element<Q>> : integral_constant<size_t, count> {}; \
-    template <size_t I, class Q> struct tuple_element<I, coalesce::v2::Element<Q>> {               \
-        using type = coalesce::v2::binding<I, coalesce::v2::Element<Q>>; };                        \
-    template <size_t I, class Q> struct tuple_element<I, const coalesce::v2::Element<Q>> {         \
-        using type = coalesce::v2::binding<I, const coalesce::v2::Element<Q>>; };                  \
+    template <class Record> struct tuple_size<coalesce::drop_in::Element<Record>> : integral_constant<size_t, count> {}; \
+    template <size_t Number, class Record> struct tuple_element<Number, coalesce::drop_in::Element<Record>> {               \
+        using type = coalesce::drop_in::binding<Number, coalesce::drop_in::Element<Record>>; };                        \
+    template <size_t Number, class Record> struct tuple_element<Number, const coalesce::drop_in::Element<Record>> {         \
+        using type = coalesce::drop_in::binding<Number, const coalesce::drop_in::Element<Record>>; };                  \
     }
 
 #define COALESCE_NOT_ATOMIC COALESCE_WARN("this method has an atomic, and would run on a copy of the record: do the atomic on p[i].member")
 #define COALESCE_SHORT_LIVED COALESCE_WARN("this member is split, so a reference to p->member would dangle: write p[0].member")
-#ifdef __NVCC__
-#define COALESCE_QUIET_NVCC(what) _Pragma(#what)
-#else
-#define COALESCE_QUIET_NVCC(what)
-#endif
-#define COALESCE_BEGIN_QUIET COALESCE_QUIET_NVCC(nv_diagnostic push) COALESCE_QUIET_NVCC(nv_diag_suppress 1215) \
-    COALESCE_QUIET_NVCC(nv_diag_suppress 1444) _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"")
-#define COALESCE_END_QUIET _Pragma("GCC diagnostic pop") COALESCE_QUIET_NVCC(nv_diagnostic pop)
+#define COALESCE_BEGIN_QUIET COALESCE_NVCC_PRAGMA(nv_diagnostic push) COALESCE_NVCC_PRAGMA(nv_diag_suppress 1215) \
+    COALESCE_NVCC_PRAGMA(nv_diag_suppress 1444) _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"")
+#define COALESCE_END_QUIET _Pragma("GCC diagnostic pop") COALESCE_NVCC_PRAGMA(nv_diagnostic pop)
 // clang-format on
-
-#endif

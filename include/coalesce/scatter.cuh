@@ -1,15 +1,9 @@
 // Writes records through a map.
 #pragma once
 
-#include "coalesce/detail/permute.cuh"
-#include "coalesce/detail/windows.cuh"
-#include "coalesce/for_each.cuh"
+#include "coalesce/detail/inverse.cuh"
 
 COALESCE_BEGIN(coalesce::detail)
-
-struct own_index {
-    __device__ unsigned operator()(size_t i) const { return static_cast<unsigned>(i); }
-};
 
 template <class Blob>
 struct item_of {
@@ -17,55 +11,67 @@ struct item_of {
     __device__ Blob operator()(size_t i) const { return in[i]; }
 };
 
-template <class Index>
-struct store_index {
-    const Index *map;
-    unsigned *inverse, *goes_direct;
-    size_t n;
-
-    __device__ void operator()(size_t i) const {
-        if (const auto target = static_cast<size_t>(map[i]); target < n)
-            inverse[target] = static_cast<unsigned>(i);
-        else
-            *goes_direct = NO_PERMUTATION;
+// A scatter that may take more passes, to make sectors whole that one pass would write in parts.
+// A record that is no wider than an index and its target goes through the windows itself.
+template <class T>
+class sector_scatter {
+  public:
+    // The storage grows with n and is the same on every card, so what serves n serves fewer.
+    sector_scatter(carver &storage, size_t n) : start(storage) {
+        const size_t count = std::min<size_t>(n, UINT_MAX);
+        if (!may_gain(count, tuning::fewest_cached_bytes))
+            return;
+        if constexpr (is_narrow) {
+            grouped<blob_like<T>>(storage, count);
+        } else {
+            inverter(storage, count);
+            storage.take<unsigned>(count);
+        }
     }
-};
 
-// The storage of an inversion.
-struct inverter {
-    bool in_two_passes;
-    grouped<unsigned> windows;
-
-    inverter(carver &storage, size_t n)
-        : in_two_passes(n * sizeof(unsigned) > CACHED_OUTPUT_BYTES),
-          windows(storage, in_two_passes ? n : 1) {}
-
-    // Unless it `is_wanted` in any case, there may be no inverse if the windows say goes_direct.
     template <class Index>
-    cudaError_t operator()(const Index *map, unsigned *inverse, size_t n, bool is_wanted,
-                           cudaStream_t stream) const {
-        if (in_two_passes)
-            return scatter_by_windows(windows, own_index{}, map, inverse, is_wanted ? n : 0, n,
-                                      stream);
-        COALESCE_TRY(is_wanted ? cudaSuccess : sample_map(windows, map, n, stream));
-        return for_each_index(n, store_index<Index>{map, inverse, windows.goes_direct(), n},
-                              stream);
+    cudaError_t run(const T *in, const Index *map, T *out, size_t n, cudaStream_t stream) {
+        size_t cached_bytes = 0;
+        COALESCE_TRY(find_cached_bytes(&cached_bytes));
+        if (n > UINT_MAX || !may_gain(n, cached_bytes))
+            return move_rows<mapped::target>(in, index_in<Index>{map}, out, n, stream);
+        return as_blobs(in, out, [&](auto *from, auto *to) {
+            if constexpr (is_narrow)
+                return by_windows(from, map, to, n, cached_bytes, stream);
+            else
+                return by_inverse(from, map, to, n, cached_bytes, stream);
+        });
+    }
+
+  private:
+    static constexpr bool is_narrow = sizeof(T) <= sizeof(size_t);
+    carver start;
+
+    static bool may_gain(size_t n, size_t cached_bytes) {
+        return sizeof(T) % sector_bytes != 0 && n > cached_bytes / sizeof(T);
+    }
+
+    template <class Blob, class Index>
+    cudaError_t by_windows(const Blob *in, const Index *map, Blob *out, size_t n,
+                           size_t cached_bytes, cudaStream_t stream) {
+        grouped<Blob> windows(start, n);
+        if (!windows.choose_windows(n, cached_bytes))
+            return move_rows<mapped::target>(in, index_in<Index>{map}, out, n, stream);
+        return scatter_by_windows(windows, item_of<Blob>{in}, map, out, direct_targets::all, n,
+                                  stream);
+    }
+
+    template <class Blob, class Index>
+    cudaError_t by_inverse(const Blob *in, const Index *map, Blob *out, size_t n,
+                           size_t cached_bytes, cudaStream_t stream) {
+        inverter inversion(start, n);
+        unsigned *const inverse = start.take<unsigned>(n);
+        COALESCE_TRY(inversion.invert_if_it_pays(map, inverse, n, cached_bytes, stream));
+        const geometry shape = {block_threads, block_threads * rows_depth<mapped::source, Blob>};
+        return launch(inverted_kernel<Blob, Index>, shape, n * Blob::count, stream, in, map,
+                      inverse, inversion.windows.goes_direct(), out, n);
     }
 };
-
-// Gathers through the inverse, or else scatters through the map. Repeats leave
-// entries of the inverse unset, so it is kept within the input.
-template <unsigned Depth, class Blob, class Index>
-__global__ void __launch_bounds__(BLOCK_THREADS, permuting_blocks)
-    inverted_kernel(const Blob *in, const Index *map, const unsigned *inverse,
-                    const unsigned *goes_direct, Blob *out, size_t n) {
-    const auto last = static_cast<unsigned>(n - 1);
-    if (!__ldg(goes_direct))
-        return move_block_of_rows<mapped::source, Depth>(
-            in, [&](size_t i) { return min(__ldg(inverse + i), last); }, out, n);
-    move_block_of_rows<mapped::target, Depth>(
-        in, [&](size_t i) { return __ldg(map + i); }, out, n);
-}
 
 COALESCE_END
 
@@ -80,79 +86,64 @@ cudaError_t invert(void *temp, size_t &bytes, const Index *map, unsigned *invers
     if (n > UINT_MAX)
         return cudaErrorInvalidValue;
     carver storage(temp);
-    const inverter run(storage, n);
-    COALESCE_TRY(storage.settle(bytes, n, range_of(map, n), range_of(inverse, n)));
-    return temp && n > 0 ? run(map, inverse, n, true, stream) : cudaSuccess;
+    inverter inversion(storage, n);
+    COALESCE_TRY(storage.settle(bytes, n, read_only(map, n), written(inverse, n)));
+    if (!temp || n == 0)
+        return cudaSuccess;
+    size_t cached_bytes = 0;
+    COALESCE_TRY(find_cached_bytes(&cached_bytes));
+    return inversion.invert(map, inverse, n, cached_bytes, stream);
 }
 
-// out[map[i]] = in[i], where `out` has `out_count` records and the map has no repeats. A first call
-// with temp = nullptr only sets `bytes`.
+// out[map[i]] = in[i], where `out` has `out_count` records. One that no index names keeps its
+// value. A first call with temp = nullptr only sets `bytes`.
 //
 //   size_t bytes;
 //   coalesce::scatter(nullptr, bytes, particles, slots, bins, slot_count, n);
 //   cudaMalloc(&temp, bytes);
 //   coalesce::scatter(temp, bytes, particles, slots, bins, slot_count, n);
-template <class T, class Index>
-cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T *out,
-                    size_t out_count, size_t n, reach hint, cudaStream_t stream = nullptr) {
+template <class In, class Index, class Out, detail::if_arrays<In, Out> = 0>
+cudaError_t scatter(void *temp, size_t &bytes, In in, const Index *map, Out out, size_t out_count,
+                    size_t n, reach hint, cudaStream_t stream = nullptr) {
     using namespace detail;
+    static_assert(std::is_integral_v<Index>, "A map's indices must be integers.");
+    auto from = simplest_array(in);
+    auto to = simplest_array(out);
+    constexpr bool moves_bytes = hold_the_same_bytes<decltype(from), decltype(to)>;
     carver storage(temp);
-    const auto settle_then = [&](auto work) {
-        COALESCE_TRY(
-            storage.settle(bytes, n, range_of(in, n), range_of(map, n), range_of(out, out_count)));
-        return temp && n > 0 ? work() : cudaSuccess;
-    };
-    // More passes pay where they make sectors whole that one pass would write in parts.
-    const bool stores_whole_sectors = sizeof(T) % SECTOR_BYTES == 0;
-    if (stores_whole_sectors || out_count != n || hint == reach::nearby ||
-        n <= CACHED_OUTPUT_BYTES / sizeof(T) || n > UINT_MAX)
-        return settle_then([&] {
-            return permute<mapped::target>(in, map, out, n, out_count < n ? reach::anywhere : hint,
-                                           stream);
-        });
-
-    if constexpr (sizeof(T) <= sizeof(size_t)) { // no wider than an index and its target
-        const grouped<blob<sizeof(T), widest_access(sizeof(T))>> widest(storage, n);
-        return settle_then([&] {
-            return as_blobs(in, out, [&](auto *from, auto *to) {
-                using Blob = std::remove_pointer_t<decltype(to)>;
-                carver again(temp); // either kind of blob takes the same room
-                return scatter_by_windows(grouped<Blob>(again, n), item_of<Blob>{from}, map, to,
-                                          SIZE_MAX, n, stream);
-            });
-        });
+    // An output with room to spare has gaps, so its sectors cannot be made whole.
+    const bool may_take_passes = moves_bytes && hint == reach::anywhere && out_count <= n;
+    sector_scatter<record_of<Out>> passes(storage, may_take_passes ? n : 0);
+    COALESCE_TRY(
+        storage.settle(bytes, n, read_only(from, n), read_only(map, n), written(to, out_count)));
+    if (!temp || n == 0)
+        return cudaSuccess;
+    if constexpr (moves_bytes) {
+        if (may_take_passes && out_count == n)
+            return passes.run(from, map, to, n, stream);
+        return permute<mapped::target>(from, map, to, n, out_count < n ? reach::anywhere : hint,
+                                       stream);
     } else {
-        const inverter run(storage, n);
-        unsigned *const inverse = storage.take<unsigned>(n);
-        return settle_then([&] {
-            COALESCE_TRY(run(map, inverse, n, false, stream));
-            return as_blobs(in, out, [&](auto *from, auto *to) {
-                using Blob = std::remove_pointer_t<decltype(to)>;
-                constexpr unsigned depth = rows_depth<mapped::source, Blob>;
-                return launch(inverted_kernel<depth, Blob, Index>,
-                              {BLOCK_THREADS, BLOCK_THREADS * depth, 0, 0}, n * Blob::count, stream,
-                              from, map, inverse, run.windows.goes_direct(), to, n);
-            });
-        });
+        return copy_records(from, same_index{}, to, index_in<Index>{map}, n, stream);
     }
 }
 
-template <class T, class Index>
-cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T *out,
-                    size_t out_count, detail::second_count n, cudaStream_t stream = nullptr) {
+template <class In, class Index, class Out, detail::if_arrays<In, Out> = 0>
+cudaError_t scatter(void *temp, size_t &bytes, In in, const Index *map, Out out, size_t out_count,
+                    detail::second_count n, cudaStream_t stream = nullptr) {
     return coalesce::scatter(temp, bytes, in, map, out, out_count, n.value, reach::anywhere,
                              stream);
 }
 
 // The same for a permutation of 0..n-1. Larger targets are right too, but take longer.
-template <class T, class Index>
-cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T *out, size_t n,
+template <class In, class Index, class Out, detail::if_arrays<In, Out> = 0>
+cudaError_t scatter(void *temp, size_t &bytes, In in, const Index *map, Out out, size_t n,
                     reach hint, cudaStream_t stream = nullptr) {
     return coalesce::scatter(temp, bytes, in, map, out, n, n, hint, stream);
 }
 
-template <class T, class Index>
-cudaError_t scatter(void *temp, size_t &bytes, const T *in, const Index *map, T *out, size_t n,
+template <class In, class Index, class Out, detail::if_arrays<In, Out> = 0>
+cudaError_t scatter(void *temp, size_t &bytes, In in, const Index *map, Out out, size_t n,
                     cudaStream_t stream = nullptr) {
     return coalesce::scatter(temp, bytes, in, map, out, n, n, reach::anywhere, stream);
 }

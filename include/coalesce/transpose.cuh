@@ -31,13 +31,13 @@ cudaError_t transpose(const T *in, T *out, size_t batches, size_t rows,
         return cudaErrorInvalidValue;
     if (n == 0)
         return cudaSuccess;
-    COALESCE_TRY(check_ranges({range_of(in, n), range_of(out, n)}));
-    if (rows == 1 || columns.value == 1)
-        return cudaMemcpyAsync(out, in, n * sizeof(T), cudaMemcpyDeviceToDevice, stream);
+    COALESCE_TRY(check_ranges({read_only(in, n), written(out, n)}));
+    if (moves_as_bytes<T> && (rows == 1 || columns.value == 1))
+        return cudaMemcpyAsync(out, in, n * sizeof(T), cudaMemcpyDefault, stream);
     // An element of two sectors is a burst by itself, and L1 holds a matrix far smaller than a
     // tile.
-    if constexpr (sizeof(T) < 2 * SECTOR_BYTES)
-        if (area * sizeof(T) >= TRANSPOSE_TILE_BYTES / 16)
+    if constexpr (moves_as_bytes<T> && sizeof(T) < 2 * sector_bytes)
+        if (area * sizeof(T) >= tuning::transpose_tile_bytes / 16)
             return as_blobs(in, out, [&](auto *from, auto *to) {
                 using Element = std::remove_pointer_t<decltype(to)>;
                 const bool from_narrow = columns.value <= rows;
@@ -54,14 +54,15 @@ cudaError_t transpose(const T *in, T *out, size_t batches, size_t rows,
                         : (from_narrow ? transpose_kernel<true, !may_be_ragged, Element>
                                        : transpose_kernel<false, !may_be_ragged, Element>);
                 const bool shares_sectors =
-                    !from_narrow && !job.has_whole_rows && rows * sizeof(T) % SECTOR_BYTES != 0;
-                const geometry shape = {BLOCK_THREADS, 1, job.shared_bytes(),
-                                        shares_sectors ? unsigned{TRANSPOSE_SHARING_BLOCKS} : 0};
+                    !from_narrow && !job.has_whole_rows && rows * sizeof(T) % sector_bytes != 0;
+                const geometry shape = {
+                    block_threads, 1, job.shared_bytes(),
+                    at_most_blocks(shares_sectors ? tuning::transpose_sharing_blocks : 0)};
                 return launch(kernel, shape,
                               batches * job.tiles_across.value * job.tiles_along.value, stream,
                               job);
             });
-    return gather_computed(in, transposed_index{rows, columns.value}, out, n, stream);
+    return gather_records(in, transposed_index{rows, columns.value}, out, n, stream);
 }
 
 // One matrix. With `columns` fields, this turns an array of structs into columns.

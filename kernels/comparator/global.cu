@@ -27,7 +27,7 @@ C_API sort_by_computed_keys(comparator_job *job) {
     if (!job->storage.memory)
         return radix_sort_columns(&job->storage, {}, {}, job->n);
     constexpr unsigned threads = 256;
-    const size_t column = layout_capacity(job->n);
+    const size_t column = coalesce_capacity(job->n);
     int *const keys = reinterpret_cast<int *>(job->spare);
     compute_keys<<<blocks_for(job->n, threads), threads>>>(job->indices, job->n,
                                                            {{job->device_table}}, keys);

@@ -12,8 +12,8 @@ C_API host_rotate_plain(layout_kind layout, float *points, size_t n) {
         for (size_t i = 0; i < n; i++)
             Rotation{}.in_place(structs[i].x, structs[i].y, structs[i].z);
     } else {
-        float *const x = points, *const y = x + layout_capacity(n),
-                     *const z = y + layout_capacity(n);
+        float *const x = points, *const y = x + coalesce_capacity(n),
+                     *const z = y + coalesce_capacity(n);
 #pragma omp parallel for simd
         for (size_t i = 0; i < n; i++)
             Rotation{}.in_place(x[i], y[i], z[i]);

@@ -8,12 +8,12 @@
 namespace {
 
 auto ordered(const CatalogueKey &key) {
-    return std::tuple{key.copies,    key.from.kind, key.from.fields, key.from.touched,
-                      key.from.tile, key.to.kind,   key.how,         key.through};
+    return std::tuple{key.work,      key.from.kind, key.from.fields, key.from.touched,
+                      key.from.tile, key.to.kind,   key.through};
 }
 
 auto &catalogue() {
-    static std::map<decltype(ordered({})), record_kernel> kernels;
+    static std::map<decltype(ordered({})), Launcher> kernels;
     return kernels;
 }
 
@@ -21,18 +21,18 @@ error launch_entry(const CatalogueKey &key, const record_job *job) {
     const auto found = catalogue().find(ordered(key));
     if (found == catalogue().end())
         return no_such_kernel;
-    return launch_records(&found->second, job);
+    return found->second(job);
 }
 
 size_t bytes_of(record_spec records, size_t n) {
-    const layout fields = spec_layout(records);
+    const coalesce_layout fields = spec_layout(records);
     return layout_bytes(&fields, n);
 }
 
 } // namespace
 
-void add_to_catalogue(const CatalogueKey &key, const record_kernel &kernel) {
-    catalogue().emplace(ordered(key), kernel);
+void add_to_catalogue(const CatalogueKey &key, Launcher launcher) {
+    catalogue().emplace(ordered(key), launcher);
 }
 
 error overlap_problem(record_spec from, record_spec to, const record_job &job) {
@@ -42,12 +42,16 @@ error overlap_problem(record_spec from, record_spec to, const record_job &job) {
                     : nullptr};
 }
 
-C_API update_records(record_spec records, method how, const record_job *job) {
-    return launch_entry({false, records, records, how, ROUTE_STRAIGHT}, job);
+C_API update_records(record_spec records, const record_job *job) {
+    return launch_entry({CatalogueKey::UPDATE, records, records, ROUTE_STRAIGHT}, job);
 }
 
-C_API copy_records(record_spec from, record_spec to, method how, route through,
-                   const record_job *job) {
+C_API copy_records(record_spec from, record_spec to, route through, const record_job *job) {
     TRY(overlap_problem(from, to, *job));
-    return launch_entry({true, from, to, how, through}, job);
+    return launch_entry({CatalogueKey::COPY, from, to, through}, job);
+}
+
+C_API convert_records(record_spec from, record_spec to, const record_job *job) {
+    TRY(overlap_problem(from, to, *job));
+    return launch_entry({CatalogueKey::CONVERSION, from, to, ROUTE_STRAIGHT}, job);
 }

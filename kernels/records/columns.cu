@@ -1,13 +1,13 @@
 #include "kernels/records/columns.h"
 
-#include "coalesce/detail/permute.cuh"
+#include "kernels/library_parts.cuh"
 #include "kernels/records/catalogue.h"
 #include "kernels/records/plain.h"
 #include "kernels/status.cuh"
 
 namespace {
 
-using namespace coalesce::detail;
+using namespace library;
 
 constexpr unsigned depth = COLUMN_GATHER_DEPTH;
 
@@ -18,18 +18,18 @@ template <unsigned TileWidth>
 __global__ void gather_column(const record_job job) {
     const auto word = [&](size_t i) {
         if constexpr (TileWidth == 1)
-            return blockIdx.y * layout_capacity(job.n) + i;
+            return blockIdx.y * coalesce_capacity(job.n) + i;
         else
-            return coalesce_v2_place(i, gridDim.y, TileWidth, blockIdx.y, 1);
+            return coalesce_offset_in_group(i, gridDim.y, TileWidth, blockIdx.y, 1);
     };
-    const auto place = [&](unsigned item) {
+    const auto route = [&](unsigned item) {
         const size_t i = blockIdx.x * size_t{BLOCK_THREADS * depth} + item;
         return transfer{word(__ldcs(job.order + i)), word(i)};
     };
     const unsigned *const in = reinterpret_cast<const unsigned *>(job.in);
     unsigned *const out = reinterpret_cast<unsigned *>(job.out);
     move_items<depth>(
-        job.n, place, [&](size_t from) { return __ldg(in + from); },
+        job.n, route, [&](size_t from) { return __ldg(in + from); },
         [&](size_t to, unsigned value) { __stcs(out + to, value); });
 }
 

@@ -2,7 +2,8 @@
 #ifndef COALESCE_KERNELS_RECORDS_COLUMNS_H
 #define COALESCE_KERNELS_RECORDS_COLUMNS_H
 
-#include "kernels/records/launch.h"
+#include "harness/c_api.h"
+#include "kernels/records/job.h"
 #include "lib/model/record_spec.h"
 
 /* Into a second buffer of the same layout. Buffers that overlap are refused. */

@@ -20,6 +20,4 @@ struct record_job {
 /* Which side of a kernel goes through `order`. */
 enum route { ROUTE_STRAIGHT, ROUTE_GATHER, ROUTE_SCATTER, ROUTE_BOTH };
 
-enum method { METHOD_PLAIN, METHOD_STREAMED, METHOD_SHARED, METHOD_LIBRARY };
-
 #endif

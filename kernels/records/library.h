@@ -2,7 +2,8 @@
 #ifndef COALESCE_KERNELS_RECORDS_LIBRARY_H
 #define COALESCE_KERNELS_RECORDS_LIBRARY_H
 
-#include "kernels/records/launch.h"
+#include "harness/c_api.h"
+#include "kernels/records/job.h"
 #include "lib/model/record_spec.h"
 
 /* for_each, or for_each_member if only some fields are touched. A split's first group is an array

@@ -99,7 +99,7 @@ C_API thrust_permute(record_spec records, route through, const record_job *job) 
     if (records.kind == LAYOUT_SOA)
         return catching([&] {
             for (unsigned column = 0; column < records.fields; column++)
-                permute_items<unsigned>(through, *job, column * layout_capacity(job->n));
+                permute_items<unsigned>(through, *job, column * coalesce_capacity(job->n));
         });
     return with_fields(records.fields, [&](auto count) {
         using Item = Struct<count.value>;

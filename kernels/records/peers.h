@@ -2,7 +2,8 @@
 #ifndef COALESCE_KERNELS_RECORDS_PEERS_H
 #define COALESCE_KERNELS_RECORDS_PEERS_H
 
-#include "kernels/records/launch.h"
+#include "harness/c_api.h"
+#include "kernels/records/job.h"
 #include "lib/model/record_spec.h"
 
 /* The first field of AoS or SoA records, by one and the same call. */

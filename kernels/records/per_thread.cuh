@@ -15,13 +15,13 @@ DEVICE void process_at(const record_job &job, Visit at, size_t i) {
     using Out = typename Operation::Out;
     Record<In> record;
     unrolled<Access<In, USE_READ>::plain.count>([&](auto p) {
-        constexpr layout_field piece = Access<In, USE_READ>::plain.at[p.value];
+        constexpr auto piece = Access<In, USE_READ>::plain.at[p.value];
         record.template load<piece.group, piece.offset, piece.size>(
             group_start<In, piece.group>(job.in, job.n), at.from);
     });
     [[maybe_unused]] const Record<Out> result = Operation::apply(record, job, i);
     unrolled<Access<Out, USE_WRITE>::plain.count>([&](auto p) {
-        constexpr layout_field piece = Access<Out, USE_WRITE>::plain.at[p.value];
+        constexpr auto piece = Access<Out, USE_WRITE>::plain.at[p.value];
         result.template store<piece.group, piece.offset, piece.size>(
             group_start<Out, piece.group>(job.out, job.n), at.to);
     });
@@ -31,11 +31,4 @@ template <class Operation, route Route>
 DEVICE void process_record(const record_job &job, size_t i) {
     const Visit at = visit<Route>(job, i);
     process_at<Operation>(job, at, at.to);
-}
-
-template <class Operation, route Route>
-__global__ void records_plain(const record_job job) {
-    const size_t i = blockIdx.x * size_t{BLOCK_THREADS} + threadIdx.x;
-    if (i < job.n)
-        process_record<Operation, Route>(job, i);
 }

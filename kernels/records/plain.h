@@ -2,7 +2,8 @@
 #ifndef COALESCE_KERNELS_RECORDS_PLAIN_H
 #define COALESCE_KERNELS_RECORDS_PLAIN_H
 
-#include "kernels/records/launch.h"
+#include "harness/c_api.h"
+#include "kernels/records/job.h"
 #include "lib/model/record_spec.h"
 
 /* In place: one field, some fields, or all. */

@@ -4,13 +4,13 @@
 // as they are, and go straight to registers.
 #pragma once
 
-#include "coalesce/detail/warp_rows.cuh"
+#include "kernels/records/methods.cuh"
 #include "kernels/records/per_thread.cuh"
 
 // The chunks of one group's struct that have any of `Uses`, for the 32 records of a warp.
 template <class Table, unsigned Group, unsigned Uses>
 struct SharedRows {
-    static constexpr layout_group group = Table::fields.groups[Group];
+    static constexpr coalesce_group group = Table::fields.groups[Group];
     static constexpr unsigned stride = group.stride, size = widest_access(stride);
     static constexpr unsigned count = used_chunks(&Access<Table, Uses>::bytes, group);
     using Rows = library::warp_rows<size, count>;
@@ -41,7 +41,7 @@ struct SharedRows {
 
     // Where chunk k of a lane's record lies, if this lane's is record `i`.
     template <class Byte>
-    DEVICE static auto places(Byte *array, size_t i) {
+    DEVICE static auto chunk_addresses(Byte *array, size_t i) {
         return [=](unsigned owner, unsigned k) {
             return array + __shfl_sync(~0U, i, static_cast<int>(owner)) * stride +
                    chunk_number(k) * size;
@@ -50,8 +50,8 @@ struct SharedRows {
 
     DEVICE static void load(Record<Table> &record, const unsigned char *array, size_t i,
                             unsigned char *staging) {
-        const Rows rows = {reinterpret_cast<library::bits<size> *>(staging)};
-        rows.fetch(places(array, i));
+        const Rows rows = {reinterpret_cast<Bits<size> *>(staging)};
+        rows.fetch(chunk_addresses(array, i));
         unrolled<count>([&](auto k) {
             constexpr unsigned offset = list.chunks[k.value] * size;
             record.template put<Group, offset, size>(rows.own()[k.value]);
@@ -60,13 +60,13 @@ struct SharedRows {
 
     DEVICE static void store(const Record<Table> &record, unsigned char *array, size_t i,
                              unsigned char *staging) {
-        const Rows rows = {reinterpret_cast<library::bits<size> *>(staging)};
+        const Rows rows = {reinterpret_cast<Bits<size> *>(staging)};
         __syncwarp();
         unrolled<count>([&](auto k) {
             constexpr unsigned offset = list.chunks[k.value] * size;
             rows.own()[k.value] = record.template get<Group, offset, size>();
         });
-        rows.put_back(places(array, i));
+        rows.put_back(chunk_addresses(array, i));
     }
 };
 
@@ -78,7 +78,7 @@ template <class Table>
 DEVICE Record<Table> load_shared(const record_job &job, size_t i, unsigned char *staging) {
     Record<Table> record;
     unrolled<Access<Table, USE_READ>::plain.count>([&](auto p) {
-        constexpr layout_field piece = Access<Table, USE_READ>::plain.at[p.value];
+        constexpr auto piece = Access<Table, USE_READ>::plain.at[p.value];
         if constexpr (!is_shared<Table, piece.group>)
             record.template load<piece.group, piece.offset, piece.size>(
                 group_start<Table, piece.group>(job.in, job.n), i);
@@ -95,7 +95,7 @@ template <class Table>
 DEVICE void store_shared(const Record<Table> &record, const record_job &job, size_t i,
                          unsigned char *staging) {
     unrolled<Access<Table, USE_WRITE>::plain.count>([&](auto p) {
-        constexpr layout_field piece = Access<Table, USE_WRITE>::plain.at[p.value];
+        constexpr auto piece = Access<Table, USE_WRITE>::plain.at[p.value];
         if constexpr (!is_shared<Table, piece.group>)
             record.template store<piece.group, piece.offset, piece.size>(
                 group_start<Table, piece.group>(job.out, job.n), i);

@@ -6,7 +6,7 @@
 // global memory: DRAM sees long bursts whatever the struct looks like.
 #pragma once
 
-#include "coalesce/core/staged.cuh"
+#include "kernels/records/methods.cuh"
 #include "kernels/records/per_thread.cuh"
 
 // `Records` records in shared memory, laid out as in global memory less the untouched groups.
@@ -49,7 +49,7 @@ struct Tile {
             using R = Row<group>;
             if constexpr (tile > 1) {
                 for_tiled_pieces<USE_READ, group>([&](auto p) {
-                    constexpr layout_field piece = Access<Table, USE_READ>::plain.at[p.value];
+                    constexpr auto piece = Access<Table, USE_READ>::plain.at[p.value];
                     record.template load<group, piece.offset, piece.size>(start, i);
                 });
             } else {
@@ -69,7 +69,7 @@ struct Tile {
             using R = Row<group>;
             if constexpr (tile > 1) {
                 for_tiled_pieces<USE_WRITE, group>([&](auto p) {
-                    constexpr layout_field piece = Access<Table, USE_WRITE>::plain.at[p.value];
+                    constexpr auto piece = Access<Table, USE_WRITE>::plain.at[p.value];
                     record.template store<group, piece.offset, piece.size>(start, i);
                 });
             } else {
@@ -87,12 +87,12 @@ template <class Table>
 constexpr bool has_many_spans = spans_of(&Table::fields, &Table::uses) >= MANY_SPANS;
 
 // With a Route, the order must keep each record within its ORDER_WINDOW, and so within its tile.
-// The input and the output must be equally wide, as they take turns in one tile.
+// The input and the output have the same layout, and take turns in one tile.
 template <class Operation, route Route>
 __global__ void __launch_bounds__(BLOCK_THREADS) records_streamed(const record_job job) {
     using In = typename Operation::In;
     using Out = typename Operation::Out;
-    constexpr geometry shape = streamed_geometry(&In::fields, &Out::fields, &In::uses, Route);
+    constexpr geometry shape = streamed_geometry(&In::fields, &In::uses, Route);
     constexpr unsigned records = shape.records, per_thread = records / shape.threads;
 
     const size_t first = blockIdx.x * size_t{records};
@@ -111,7 +111,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) records_streamed(const record_j
     const Tile<Out, records> out{library::block_memory};
     // Among many columns a block's spans are short for DRAM. So every second block fetches the next
     // two blocks' into L2, in one piece each.
-    if constexpr (Route == ROUTE_STRAIGHT && has_many_spans<In> && has_many_spans<Out>)
+    if constexpr (Route == ROUTE_STRAIGHT && has_many_spans<In>)
         if (blockIdx.x % 2 == 0 && threadIdx.x == shape.threads - 1 && first + 4 * records <= job.n)
             in.template for_groups<USE_ANY>([&](auto g, unsigned char *) {
                 constexpr unsigned stride = In::fields.groups[g.value].stride;

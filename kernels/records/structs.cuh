@@ -7,6 +7,13 @@
 #include "kernels/records/operations.cuh"
 #include "kernels/status.cuh"
 
+// A host compiler does not know this pragma.
+#ifdef __CUDA_ARCH__
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL
+#endif
+
 // The padding is spelled out, as in a float4: nvcc moves unnamed padding in pieces of its own.
 template <unsigned Fields, unsigned Align = alignof(unsigned)>
 struct alignas(Align) Struct {
@@ -25,10 +32,10 @@ struct Tiled {
 struct UpdateFields {
     template <unsigned Fields, unsigned Align>
     __host__ __device__ void operator()(Struct<Fields, Align> &record, unsigned digest = 0) const {
-        COALESCE_UNROLL
+        UNROLL
         for (unsigned f = 0; f < Fields; f++)
             digest += record.field[f];
-        COALESCE_UNROLL
+        UNROLL
         for (unsigned f = 0; f < Fields; f++)
             record.field[f] += step_of(digest);
     }

@@ -28,7 +28,7 @@ error update(const record_job *job, std::index_sequence<Columns...>) {
         return no_such_kernel;
     } else {
         const auto zip = thrust::make_zip_iterator(
-            thrust::make_tuple(target_of<unsigned>(job) + Columns * layout_capacity(job->n)...));
+            thrust::make_tuple(target_of<unsigned>(job) + Columns * coalesce_capacity(job->n)...));
         return catching([&] {
             thrust::transform(thrust::cuda::par_nosync, zip, zip + static_cast<ptrdiff_t>(job->n),
                               zip, UpdatedTuple<Columns...>{});

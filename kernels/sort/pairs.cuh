@@ -33,7 +33,7 @@ struct Pairs {
 
     Pairs(unsigned char *memory, size_t count)
         : structs(reinterpret_cast<Pair *>(memory)), keys(reinterpret_cast<int *>(memory)),
-          values(memory ? reinterpret_cast<float *>(keys + layout_capacity(count)) : nullptr),
+          values(memory ? reinterpret_cast<float *>(keys + coalesce_capacity(count)) : nullptr),
           n(static_cast<int>(count)) {}
     Pairs(const sort_job &job) : Pairs(job.records, job.n) {}
 

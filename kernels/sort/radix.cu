@@ -1,14 +1,13 @@
 #include "kernels/sort/radix.cuh"
 
 #include "coalesce/sort.cuh"
+#include "kernels/library_parts.cuh"
 #include "kernels/records/structs.cuh"
 #include "kernels/sort/pairs.cuh"
 
 #define HAS_DECOMPOSER (CUB_VERSION >= 200200 || (CUB_VERSION >= 200100 && CUDART_VERSION >= 12020))
 
 namespace {
-
-using namespace coalesce::detail;
 
 #if HAS_DECOMPOSER
 struct KeyOfPair {
@@ -26,7 +25,7 @@ struct KeyOfRecord {
 // The first field of record i, in any layout.
 struct KeyAt {
     const unsigned char *records;
-    layout_group group;
+    coalesce_group group;
 
     __device__ int operator()(size_t i) const {
         return *reinterpret_cast<const int *>(records + group_address(group, 0, sizeof(int), i));
@@ -80,8 +79,8 @@ C_API library_sort(unsigned words, sort_job *job) {
 }
 
 C_API sort_indices(record_spec records, sort_job *job, const unsigned **order) {
-    carver temporary(job->storage.memory);
-    index_sorter<int> sorter;
+    library::carver temporary(job->storage.memory);
+    library::index_sorter<int> sorter;
     TRY(sorter.plan(temporary, job->n));
     TRY(temporary.settle(job->storage.bytes, job->n));
     if (job->storage.memory)

@@ -3,7 +3,7 @@
 
 #include <cub/device/device_radix_sort.cuh>
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 #include "kernels/status.cuh"
 
 // Brings the result home if the number of passes was odd. With 8-bit digits it is even.

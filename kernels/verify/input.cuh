@@ -71,7 +71,7 @@ struct Input {
     }
 
     ANYWHERE Value bits(size_t i, unsigned f, unsigned size) const {
-        const Value high = size == 8 ? word(i, f + LAYOUT_MAX_FIELDS) : 0;
+        const Value high = size == 8 ? word(i, f + COALESCE_MOST_FIELDS) : 0;
         return cut(high << 32 | (f == 0 ? key(i) : word(i, f)), size);
     }
 

@@ -7,11 +7,11 @@
 #ifndef COALESCE_KERNELS_VERIFY_VERIFY_H
 #define COALESCE_KERNELS_VERIFY_VERIFY_H
 
-#include "kernels/c_api.h"
+#include "harness/c_api.h"
 #include "lib/model/layout.h"
 
 struct records {
-    const struct layout *layout;
+    const struct coalesce_layout *layout;
     unsigned char *memory;
     size_t n;
     unsigned seed;

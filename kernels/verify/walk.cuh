@@ -14,7 +14,7 @@
 
 struct Site {
     unsigned field, size, offset, use;
-    layout_group group;
+    coalesce_group group;
     unsigned group_first, group_fields; // its group's place in the table of sites
 };
 
@@ -25,7 +25,7 @@ struct Tally {
 
 // The sites in address order, and the result.
 struct Walk {
-    Site sites[LAYOUT_MAX_FIELDS];
+    Site sites[COALESCE_MOST_FIELDS];
     Tally tally;
 };
 
@@ -54,7 +54,7 @@ struct View {
     size_t n;
 
     ANYWHERE unsigned char *at(const Site &site, size_t i) const {
-        return memory + layout_capacity(n) * site.group.before +
+        return memory + coalesce_capacity(n) * site.group.earlier_bytes +
                group_address(site.group, site.offset, site.size, i);
     }
 
@@ -72,7 +72,7 @@ struct View {
     }
 };
 
-constexpr unsigned walk_records = LAYOUT_MAX_TILE;
+constexpr unsigned walk_records = COALESCE_WIDEST_TILE;
 
 template <class Rule>
 __global__ void walk_on_gpu(const View view, const Rule rule) {
@@ -105,7 +105,7 @@ __global__ void walk_on_gpu(const View view, const Rule rule) {
 template <class Rule>
 void walk_on_host(const View &view, const Rule &rule) {
     Tally &tally = view.walk->tally;
-    for (size_t i = 0; i < layout_capacity(view.n); i++) {
+    for (size_t i = 0; i < coalesce_capacity(view.n); i++) {
         const auto context = i < view.n ? rule.context(view, i) : typename Rule::Context{};
         for (const Site *site = view.walk->sites; site < view.walk->sites + view.site_count; site++)
             if (!rule.visit(i < view.n ? &context : nullptr, i, *site, view.at(*site, i)))
@@ -113,18 +113,21 @@ void walk_on_host(const View &view, const Rule &rule) {
     }
 }
 
-inline Walk plan_walk(const layout &shape, const usage &uses) {
+inline Walk plan_walk(const coalesce_layout &shape, const usage &uses) {
     Walk walk = {{}, {0, poison, 0}};
     Site *const sites = walk.sites, *const end = sites + shape.field_count;
     for (unsigned f = 0; f < shape.field_count; f++) {
-        const layout_field field = shape.fields[f];
+        const coalesce_field field = shape.fields[f];
         sites[f] = {f, field.size, field.offset, uses.fields[f], shape.groups[field.group], 0, 0};
     }
     std::sort(sites, end, [](const Site &a, const Site &b) {
-        return std::tie(a.group.before, a.offset) < std::tie(b.group.before, b.offset);
+        return std::tie(a.group.earlier_bytes, a.offset) <
+               std::tie(b.group.earlier_bytes, b.offset);
     });
     for (Site *site = sites; site < end; site++) {
-        const auto in_group = [&](const Site &s) { return s.group.before == site->group.before; };
+        const auto in_group = [&](const Site &s) {
+            return s.group.earlier_bytes == site->group.earlier_bytes;
+        };
         site->group_first = static_cast<unsigned>(std::find_if(sites, end, in_group) - sites);
         site->group_fields = static_cast<unsigned>(std::count_if(sites, end, in_group));
     }

@@ -3,9 +3,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "coalesce/version.h"
+#include "commit.h"
 #include "lib/base/files.h"
 #include "lib/base/text.h"
-#include "version.h"
 
 const char build_commit[] = COALESCE_COMMIT;
 
@@ -17,7 +18,8 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
     if (option == 'h')
         fputs(usage, stdout);
     else if (option == 'V')
-        printf("%s %s (commit %s)\n", program_invocation_short_name, COALESCE_VERSION,
+        printf("%s %d.%d.%d (commit %s)\n", program_invocation_short_name, COALESCE_VERSION_MAJOR,
+               COALESCE_VERSION_MINOR, COALESCE_VERSION_PATCH,
                *build_commit ? build_commit : "unknown");
     else
         return option;

@@ -137,3 +137,13 @@ bool matches(const char *text, const char *pattern) {
     regfree(&compiled);
     return found;
 }
+
+char *shell_quoted(const char *text) {
+    if (matches(text, "^[A-Za-z0-9_+,.:/-]+$"))
+        return text_of("%s", text);
+    char *quoted = text_of("'");
+    for (; *text; text++)
+        extend(&quoted, "%s", *text == '\'' ? "'\\''" : (char[]){*text, '\0'});
+    extend(&quoted, "'");
+    return quoted;
+}

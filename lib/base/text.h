@@ -45,6 +45,9 @@ struct phrase {
 };
 PRINTF_LIKE(1) struct phrase phrase(const char *format, ...);
 
+/* The text as one word of a command that a user may paste. The caller frees it. */
+char *shell_quoted(const char *text);
+
 /* The number of bytes before the first that is not UTF-8. */
 size_t utf8_prefix(const char *bytes, size_t size);
 

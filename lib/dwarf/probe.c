@@ -10,6 +10,7 @@
 
 #include "lib/base/cleanup.h"
 #include "lib/base/files.h"
+#include "lib/base/installed.h"
 #include "lib/base/spawn.h"
 #include "lib/base/toolchain.h"
 #include "lib/dwarf/preprocessed.h"
@@ -60,6 +61,7 @@ static struct phrase link_source(const struct source *source) {
         *c = isalnum((unsigned char)*c) || strchr(".-", *c) ? *c : '_';
     link_to(source->header, starts_with(name.text, "header") ? name.text : "readable");
     link_to(dirname(copy), "beside");
+    link_to(library_include_folder(), "library");
     for (size_t kind = 0; kind < FOLDER_KINDS; kind++)
         for (size_t i = 0; i < source->folders[kind].count; i++)
             link_to(source->folders[kind].all[i], folder_link(kind, i).text);
@@ -139,6 +141,7 @@ static void add_folders(struct texts *arguments, const struct probe *probe) {
     static const char *const flags[FOLDER_KINDS] = {"-iquote", "-I", "-I", "-idirafter"};
     const struct source *const source = probe->source;
     const bool is_linked_alone = starts_with(probe->header, "header"); /* without its neighbours */
+    ADD_TEXT(*arguments, "-Ilibrary");
     ADD_TEXT(*arguments, is_linked_alone ? "-Ibeside" : "-I.");
     for (size_t kind = 0; kind < FOLDER_KINDS; kind++) {
         const bool is_passed_on = probe->attempt->with_nvcc && !same(flags[kind], "-I");
@@ -164,12 +167,12 @@ static char *compile(const struct probe *probe, const char *before, const char *
     if (with_nvcc)
         add_texts(&arguments, nvcc_command());
     if (with_nvcc)
-        add_words(&arguments, (const char *[]){
-                                "-ccbin", host, "--keep",
-                                "--expt-relaxed-constexpr", "--extended-lambda", "-Xcompiler=-fPIC",
-                                is_clang(host) ? "-Xcompiler=-fstandalone-debug"
-                                               : "-Xcompiler=-femit-class-debug-always",
-                                NULL});
+        add_words(&arguments,
+                  (const char *[]){"-ccbin", host, "--keep", "--expt-relaxed-constexpr",
+                                   "--extended-lambda", "-Xcompiler=-fPIC",
+                                   is_clang(host) ? "-Xcompiler=-fstandalone-debug"
+                                                  : "-Xcompiler=-femit-class-debug-always",
+                                   NULL});
     else
         add_words(&arguments, (const char *[]){host, "-x", "c", "-fPIC", "-save-temps", NULL});
     add_texts(&arguments, with_nvcc ? source->flags : (struct texts){0});
@@ -187,10 +190,10 @@ static char *compile(const struct probe *probe, const char *before, const char *
              plus ? interned(phrase("-std=c%s", plus).text) : standard); /* nvcc has no gnu++ */
     add_folders(&arguments, probe);
     add_words(&arguments,
-            only_preprocess
-                ? (const char *[]){"-w", "-E", interned(phrase("%s-dD", for_the_host).text), file,
-                                   "-o", "probe.txt", NULL}
-                : (const char *[]){"-w", "-g", "-c", file, "-o", "probe.o", NULL});
+              only_preprocess
+                  ? (const char *[]){"-w", "-E", interned(phrase("%s-dD", for_the_host).text), file,
+                                     "-o", "probe.txt", NULL}
+                  : (const char *[]){"-w", "-g", "-c", file, "-o", "probe.o", NULL});
     ADD_TEXT(arguments, NULL);
     char *const messages = run_compiler(arguments.all);
     free(arguments.all);

@@ -107,7 +107,7 @@ static bool mark_component(const struct record *record, const char *name, bool *
     const char *const bracket = strrchr(name, '[');
     char *end = NULL;
     unsigned long left = bracket ? strtoul(bracket + 1, &end, 10) : 0;
-    bool whole[LAYOUT_MAX_FIELDS] = {false}, is_array[LAYOUT_MAX_FIELDS] = {false};
+    bool whole[COALESCE_MOST_FIELDS] = {false}, is_array[COALESCE_MOST_FIELDS] = {false};
     const struct phrase outer = phrase("%.*s", bracket ? (int)(bracket - name) : 0, name);
     if (!bracket || end == bracket + 1 || !same(end, "]") ||
         mark_leaves(record, phrase("%s[0]", outer.text).text, is_array))
@@ -145,7 +145,7 @@ void mark_member(const struct record *record, const char *name, unsigned use, st
         else if (*c != ' ')
             *out++ = *c;
     *out = '\0';
-    bool chosen[LAYOUT_MAX_FIELDS] = {false};
+    bool chosen[COALESCE_MOST_FIELDS] = {false};
     const bool is_all = same(path, "all");
     if (!is_all && !mark_path(record, path, chosen))
         die(EXIT_BAD_INPUT, "%s has no member '%s'; it has %s", record->name, name,
@@ -172,7 +172,7 @@ static bool is_next(const char *previous, size_t previous_length, const char *pa
            strtoul(previous + stem, NULL, 10) + 1 == strtoul(path + stem, NULL, 10);
 }
 
-char *name_scalars(const struct record *record, const bool chosen[LAYOUT_MAX_FIELDS]) {
+char *name_scalars(const struct record *record, const bool chosen[COALESCE_MOST_FIELDS]) {
     char *list = text_of("%s", "");
     const char *named = NULL;
     size_t named_length = 0, slice_at = 0; /* where ".." goes in the list's last name */

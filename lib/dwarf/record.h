@@ -49,9 +49,15 @@ struct record {
     struct part root;
     struct leaf *leaves; /* by rising offset */
     size_t leaf_count;
-    struct scalar scalars[LAYOUT_MAX_FIELDS]; /* by rising offset */
+    struct scalar scalars[COALESCE_MOST_FIELDS]; /* by rising offset */
     unsigned count;
 };
+
+/* A layout of the record that has no groups yet. */
+static inline struct coalesce_layout empty_layout_of(const struct record *record) {
+    return (struct coalesce_layout){
+        .struct_bytes = record->size, .struct_align = record->align, .field_count = record->count};
+}
 
 /* The scalar that has this byte, or the record's count in a hole. */
 unsigned scalar_at(const struct record *record, unsigned offset);
@@ -63,6 +69,6 @@ void describe_record(FILE *out, const struct record *record);
 void mark_member(const struct record *record, const char *name, unsigned use, struct usage *usage);
 
 /* The chosen scalars by their shortest names: "position, color[0..8]". The caller frees it. */
-char *name_scalars(const struct record *record, const bool chosen[LAYOUT_MAX_FIELDS]);
+char *name_scalars(const struct record *record, const bool chosen[COALESCE_MOST_FIELDS]);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "lib/base/text.h"
 
-enum { MOST_LEAVES = 16 * LAYOUT_MAX_FIELDS };
+enum { MOST_LEAVES = 16 * COALESCE_MOST_FIELDS };
 
 /* Bytes that stay together. */
 struct span {
@@ -249,7 +249,7 @@ static bool add_scalars(struct record *record, struct span unit) {
         }
     for (scalar.offset = unit.start; scalar.offset < unit.end; scalar.offset += size) {
         const struct leaf *const leaf = leaf_for(record, scalar.offset, size);
-        if (record->count == LAYOUT_MAX_FIELDS || !leaf)
+        if (record->count == COALESCE_MOST_FIELDS || !leaf)
             return false;
         scalar.path = leaf->path;
         scalar.is_vtable = leaf->is_vtable;
@@ -281,6 +281,6 @@ const char *find_scalars(struct record *record) {
     return fits ? NULL
                 : interned(
                       phrase("has more than the limit of %d scalars; move a large array out of it",
-                             LAYOUT_MAX_FIELDS)
+                             COALESCE_MOST_FIELDS)
                           .text);
 }

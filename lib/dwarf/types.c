@@ -3,8 +3,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "coalesce/core/hardware.h"
 #include "lib/base/text.h"
+#include "lib/model/hardware.h"
 
 static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name, Dwarf_Word otherwise) {
     Dwarf_Attribute attribute;

@@ -7,12 +7,12 @@
 
 /* After this many records every group is back at the start of a tile and at the same place in a
  * DRAM read, so the traffic of any n follows from the first two periods. */
-enum { PERIOD = LAYOUT_MAX_TILE };
+enum { PERIOD = COALESCE_WIDEST_TILE };
 
 /* The pieces of one group, counted in aligned blocks of memory. */
 struct walk {
     const struct pass *pass;
-    struct layout_group group;
+    struct coalesce_group group;
     struct pieces pieces;
     size_t block_bytes;
 };
@@ -21,7 +21,7 @@ struct walk {
 typedef size_t block_count(const struct walk *walk, size_t n);
 
 static size_t block_of(const struct walk *walk, unsigned piece, size_t i) {
-    const struct layout_field at = walk->pieces.at[piece];
+    const struct piece at = walk->pieces.at[piece];
     const size_t start = walk->pass->misalignment % DRAM_READ_BYTES;
     return (start + group_address(walk->group, at.offset, at.size, i)) / walk->block_bytes;
 }
@@ -96,7 +96,7 @@ void model_stores(struct traffic *traffic, const struct pass *pass) {
 
 void model_index_loads(struct traffic *traffic, size_t n) {
     const struct record_spec indices = {LAYOUT_SOA, 1, 1, 1, WORD_BYTES};
-    const struct layout layout = spec_layout(indices);
+    const struct coalesce_layout layout = spec_layout(indices);
     const struct usage usage = spec_usage(indices);
     model_loads(traffic, &(struct pass){.layout = &layout, .usage = &usage, .n = n});
 }

@@ -9,7 +9,7 @@ enum { DRAM_READ_BYTES = 64, DRAM_WRITE_BYTES = SECTOR_BYTES };
 
 /* One array of records, and how a kernel goes over it. */
 struct pass {
-    const struct layout *layout;
+    const struct coalesce_layout *layout;
     const struct usage *usage;
     size_t n;
     size_t misalignment; /* bytes between a 256-byte boundary and the array's start */

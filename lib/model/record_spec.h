@@ -17,19 +17,20 @@ struct record_spec {
     unsigned field_bytes;
 };
 
-LAYOUT_FN void add_fields(struct layout *layout, unsigned count, unsigned size, unsigned tile,
-                          unsigned align) {
+COALESCE_RULE void add_fields(struct coalesce_layout *layout, unsigned count, unsigned size,
+                              unsigned tile, unsigned align) {
     const unsigned stride = (unsigned)round_up((size_t)count * size, align);
     const unsigned group = layout_add_group(layout, stride, tile, align);
     for (unsigned f = 0; f < count; f++) {
-        const struct layout_field field = {size, group, f * size};
+        const struct coalesce_field field = {size, group, f * size, layout->field_count * size};
         layout->fields[layout->field_count++] = field;
     }
 }
 
-LAYOUT_FN struct layout spec_layout(struct record_spec spec) {
+COALESCE_RULE struct coalesce_layout spec_layout(struct record_spec spec) {
     const unsigned size = spec.field_bytes;
-    struct layout layout = {0, 0, {{0, 0, 0}}, {{0, 0, 0, 0}}};
+    struct coalesce_layout layout = {spec.fields * size, size,          0, 0,
+                                     {{0, 0, 0, 0}},     {{0, 0, 0, 0}}};
     if (spec.kind == LAYOUT_SOA) {
         for (unsigned f = 0; f < spec.fields; f++)
             add_fields(&layout, 1, size, 1, size);
@@ -44,7 +45,7 @@ LAYOUT_FN struct layout spec_layout(struct record_spec spec) {
     return layout;
 }
 
-LAYOUT_FN struct usage spec_usage(struct record_spec spec) {
+COALESCE_RULE struct usage spec_usage(struct record_spec spec) {
     struct usage usage = {{0}, spec.touched == spec.fields, 0, 0, 0};
     for (unsigned f = 0; f < spec.touched; f++)
         usage.fields[f] = USE_ANY;

@@ -36,7 +36,7 @@ small() { bench rotate --n 1000 --filter plain "$@"; }
     exits 0 verified bench rotate --filter aos-plain --check --n 3k,2^2..20,8 -o sizes.csv
     [ "$(column n sizes.csv | xargs)" = "3000 4 8 16" ]
     exits 0 '0 ok, 2 skipped' bench rotate --filter plain --n 2^44 -o huge.csv
-    grep -q 'needs 211106232532992 bytes' huge.csv
+    grep -q 'needs 211106232537088 bytes' huge.csv
 }
 
 @test "bad usage names the cause" {
@@ -121,7 +121,7 @@ small() { bench rotate --n 1000 --filter plain "$@"; }
     exits 0 'cpu ' coalesce-bench --list-devices
     for program in bench report advise; do
         exits 0 "Usage: coalesce-$program" coalesce-$program --help
-        exits 0 "coalesce-$program $(sed -n 's/^VERSION := //p' "$root/Makefile") " coalesce-$program --version
+        exits 0 "coalesce-$program $version " coalesce-$program --version
     done
 }
 

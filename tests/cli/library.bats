@@ -5,12 +5,8 @@ source "$BATS_TEST_DIRNAME/../helpers.bash"
 
 @test "before cxx 17 the error is one sentence" {
     for header in "$root"/include/coalesce/*.cuh; do
-        if [[ $header = */pointer.cuh ]]; then # emitted headers hold it, and need only C++11
-            compile_cuda -std=c++14 -c -x cu "$header"
-        else
-            exits 1 'Coalesce needs C++17' compile_cuda -std=c++14 -c -x cu "$header"
-            [ "$(grep -c error: said)" = 1 ]
-        fi
+        exits 1 'Coalesce needs C++17' compile_cuda -std=c++14 -c -x cu "$header"
+        [ "$(grep -c error: said)" = 1 ]
     done
 }
 
@@ -42,4 +38,16 @@ int main() {
 END
     compile_cuda -std=c++17 zero.cu -o zero
     ./zero
+}
+
+@test "no name in the headers is one that programs give their macros" {
+    cat "$root"/include/coalesce/{.,*,detail/*}/*.{cuh,h} 2>/dev/null | "$host_cxx" -fpreprocessed -dD -E -P -w -x c++ - >code || true
+    sed 's/"[^"]*"//g' code | grep -owE '[A-Z][A-Z0-9_]*' | sort -u >capitals
+    grep -qx COALESCE_TRY capitals
+    lacks -vE '^(COALESCE_.*|T|(INT|UINT|SIZE)_MAX|CHAR_BIT|NULL|(CUB|THRUST)_N.*|GCC)$' capitals
+}
+
+@test "what compiles with thrust compiles with the policy" {
+    compile_cuda -std=c++17 -arch=sm_90 -DQ=19 -DCUB_WRAPPED_NAMESPACE=mine -Werror all-warnings -ptx "$programs/like_thrust.cu"
+    grep -q st.global <(sed -n '/entry _Z21reverse_on_the_device/,/^}/p' like_thrust.ptx)
 }

@@ -24,7 +24,7 @@ has() {
     has structs.cuh grain '_vptr 0 8' 'weight 8 4'
     has libraries.cuh mote 'pos.x 0 4' 'pos.y 4 4' 'pos.z 8 4' 'mass 12 4' 'tint.x 16 4' 'total: 32 '
     has libraries.cuh flake 'pos[0] 0 4' 'strain[8] 48 4'
-    "$host_cxx" -std=c++17 -Wall -Wextra -Werror -I. -isystem libraries "$programs/real_round_trip.cc" -o round_trip
+    "$host_cxx" -std=c++17 -Wall -Wextra -Werror -I. -I"$root/include" -isystem libraries "$programs/real_round_trip.cc" -o round_trip
     ./round_trip
     # It can only be parsed against these headers, so CI has it linted here.
     [ -z "${TIDY:-}" ] || "$TIDY" --quiet "$programs/real_round_trip.cc" -- -std=c++17 -isystem . -isystem libraries

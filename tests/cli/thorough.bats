@@ -35,3 +35,9 @@ source "$BATS_TEST_DIRNAME/../helpers.bash"
     grep -q 'plugin()' exported
     lacks -E '^[0-9a-f]+ . ([^ <]+ )?coalesce::' exported
 }
+
+@test "the policy links in a debug build with relocatable code and under a wrapped namespace" {
+    compile_cuda -std=c++17 -arch=sm_90 -G -rdc=true "$programs/like_thrust.cu"
+    sed 's/thrust::/mine::thrust::/' "$programs/like_thrust.cu" >wrapped.cu
+    compile_cuda -std=c++17 -DTHRUST_CUB_WRAPPED_NAMESPACE=mine -include coalesce/coalesce.cuh -c wrapped.cu
+}

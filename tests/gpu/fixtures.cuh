@@ -15,31 +15,31 @@ extern "C" {
 }
 #undef fail // the name of a method of the standard streams
 
-// A failure ends its test only after the body has returned, as cmocka's jump would skip destructors.
+// A failure ends its test only after the body has returned, as cmocka's jump would skip
+// destructors.
 #define TEST(name)                                                                                 \
-    void name##_body();                                                                            \
+    static void name##_body();                                                                     \
     void name(void **) {                                                                           \
         failures = 0;                                                                              \
         name##_body();                                                                             \
         assert_int_equal(failures, 0);                                                             \
     }                                                                                              \
-    void name##_body()
+    static void name##_body()
 
-namespace {
+inline int failures;
+inline std::string subject;
+inline std::mt19937_64 dice(7); // NOLINT(bugprone-throwing-static-initialization)
+inline cudaStream_t stream;
+inline bool in_graph;
+inline bool is_small; // Then no case is so large that the sanitizers cannot follow it.
 
-int failures;
-std::string subject;
-std::mt19937_64 dice(7); // NOLINT(bugprone-throwing-static-initialization)
-cudaStream_t stream;
-bool in_graph;
-
-void expect(bool holds, const char *what) {
+inline void expect(bool holds, const char *what) {
     failures += !holds;
     if (!holds)
         printf("FAILED %s: %s\n", what, subject.c_str());
 }
 
-void require(cudaError_t status) {
+inline void require(cudaError_t status) {
     if (status != cudaSuccess) {
         printf("FAILED %s: %s\n", subject.c_str(), cudaGetErrorString(status));
         exit(1);
@@ -193,4 +193,32 @@ struct Keep {
     }
 };
 
-} // namespace
+// Its copy operations matter: `own` has to point into the record itself.
+template <size_t Count>
+struct SelfPointing {
+    using item = unsigned;
+    unsigned at[Count];
+    unsigned *own = at;
+
+    SelfPointing() = default;
+    __host__ __device__ SelfPointing(const SelfPointing &other) { *this = other; }
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it owns nothing
+    __host__ __device__ SelfPointing &operator=(const SelfPointing &other) {
+        for (size_t k = 0; k < Count; k++)
+            at[k] = other.at[k];
+        return *this;
+    }
+};
+
+template <class T>
+__global__ void point_to_themselves(T *records, size_t n) {
+    if (const size_t i = blockIdx.x * size_t{256} + threadIdx.x; i < n)
+        records[i].own = records[i].at;
+}
+
+template <class T>
+__global__ void count_strays(const T *records, size_t n, unsigned *count) {
+    if (const size_t i = blockIdx.x * size_t{256} + threadIdx.x;
+        i < n && records[i].own != records[i].at)
+        atomicAdd(count, 1);
+}

@@ -6,7 +6,6 @@
 #include "tools/advise/answer.h"
 #include "tools/advise/compile.h"
 #include "tools/advise/declaration.h"
-#include "tools/advise/layout_type.h"
 
 static struct record record;
 static struct workload workload;
@@ -50,7 +49,7 @@ TEST(no_candidate_overlaps_or_misaligns_a_scalar) {
         start_study(&dice, 8 + roll(&dice, 20), round % 4 == 0);
         search("a:read=m0,m2[1];write=m1", "b:read=m1,m3;order=random");
         for (size_t c = DECLARED_SORTED + 1; c < study.candidates.count; c++) {
-            const struct layout *const layout = &study.candidates.all[c].layout;
+            const struct coalesce_layout *const layout = &study.candidates.all[c].layout;
             bool *const taken = allocate(layout_bytes(layout, N), sizeof(bool));
             for (size_t k = 0; k < (size_t)N * record.count; k++) {
                 const unsigned f = (unsigned)(k / N), size = record.scalars[f].size;
@@ -69,9 +68,9 @@ TEST(the_model_favours_a_split_for_one_sparse_and_one_random_kernel) {
     search("scan:read=m0[0];weight=4", "visit:read=m1,m2,m3,m4,m5,m6,m7,m8;order=random");
     assert_int_equal(study.candidates.all[scores.all[0].candidate].family, LAYOUT_SPLIT);
     scores = shortlist(&study, scores, named("aosoa8"));
-    assert_true(score_of(scores, 0, false) && score_of(scores, named("soa"), false) &&
-                score_of(scores, named("aosoa8"), false));
-    assert_null(score_of(scores, named("aosoa128"), false));
+    assert_true(score_of(scores, 0) && score_of(scores, named("soa")) &&
+                score_of(scores, named("aosoa8")));
+    assert_null(score_of(scores, named("aosoa128")));
 }
 
 TEST(the_run_time_kernels_compile_for_old_and_new_gpus) {
@@ -80,19 +79,13 @@ TEST(the_run_time_kernels_compile_for_old_and_new_gpus) {
     for (size_t i = 0; i < 2 * COUNT_OF(layouts); i++) {
         start_study(&dice, 12, i == 0);
         search("a:read=all;write=m1", "b:read=m0[1],m4;order=random");
-        const struct layout *const layout = &study.candidates.all[named(layouts[i / 2])].layout;
+        const struct coalesce_layout *const layout =
+            &study.candidates.all[named(layouts[i / 2])].layout;
         const struct usage *const usage = &workload.kernels[i % 2].usage;
         const enum route route = i % 2 ? ROUTE_BOTH : ROUTE_STRAIGHT;
-        struct compiled kernels[] = {{.layout = layout, .usage = usage, .route = route},
-                                     {.layout = layout,
-                                      .usage = usage,
-                                      .route = route,
-                                      .method = tuned_method(layout, usage, route)},
-                                     {layout_type(study.record, layout), .to_structs = i % 2}};
-        for (size_t k = 0; k < COUNT_OF(kernels); k++) {
-            compile_kernel(&kernels[k], i / 2 % 2 ? 75 : 90);
-            assert_memory_equal(kernels[k].image, "\177ELF", 4);
-        }
+        struct compiled kernel = {.layout = layout, .usage = usage, .route = route};
+        compile_kernel(&kernel, i / 2 % 2 ? 75 : 90);
+        assert_memory_equal(kernel.image, "\177ELF", 4);
     }
 }
 
@@ -114,15 +107,14 @@ static void print_answer(const void *unused) {
         printf("[%s]", study.candidates.all[answer_from_times(stdout, &study, scores)].name);
 }
 
-static void add_score(const char *layout, bool tuned, double a_ms, double b_ms) {
-    struct score score = *score_of(predict_scores(&study), named(layout), false);
+static void add_score(const char *layout, double a_ms, double b_ms) {
+    struct score score = *score_of(predict_scores(&study), named(layout));
     const double times[] = {a_ms, b_ms};
     for (size_t k = 0; k < COUNT_OF(times); k++) {
         score.kernel_ms[k] = times[k];
         score.kernel_low_ms[k] = 0.999 * times[k];
         score.kernel_high_ms[k] = 1.001 * times[k];
     }
-    score.tuned = tuned;
     score.conversion_ms = 20;
     APPEND(scores.all, scores.count, score);
 }
@@ -140,24 +132,22 @@ static struct outcome answer(void) {
 }
 
 /* The total times of the current layout, which takes 10, after each change. */
-static struct outcome answer_for(double aligned, double library, double soa, double members) {
+static struct outcome answer_for(double aligned, double soa, double members) {
     start_timing("a:read=all;write=all", "b:read=all;write=all;weight=3");
     const struct {
         const char *layout;
         double ms;
     } all[] = {{"aos", 10}, {"aligned", aligned}, {"soa", soa}, {"members", members}};
     for (size_t i = 0; i < COUNT_OF(all); i++)
-        add_score(all[i].layout, false, all[i].ms / 4, all[i].ms / 4);
-    add_score("aos", true, library / 4, library / 4);
+        add_score(all[i].layout, all[i].ms / 4, all[i].ms / 4);
     return answer();
 }
 
 TEST(the_fastest_is_recommended_with_its_reason_and_payback) {
-    const struct outcome said = answer_for(9, 10, 2, 4);
+    const struct outcome said = answer_for(9, 2, 4);
     assert_ptr_equal(strstr(said.text, "These times are of model kernels"), said.text);
     assert_has(said.text, "real gain can be nil");
-    assert_has(said.text, "2. Call the library: no gain.");
-    assert_has(said.text, "3. Change the layout: 5.00× faster, as soa.");
+    assert_has(said.text, "2. Change the layout: 5.00× faster, as soa.");
     assert_has(said.text, "Why: b gains most, from 2.50 ms to 500 µs:\n     by the model, 2 stored "
                           "sectors per record in place of 8");
     assert_has(said.text, "3 passes");
@@ -165,23 +155,22 @@ TEST(the_fastest_is_recommended_with_its_reason_and_payback) {
 }
 
 TEST(a_tie_keeps_the_layout_and_a_near_tie_takes_the_simpler) {
-    assert_has(answer_for(9.9, 10, 9.8, 9.9).text, "keep your layout (aos)");
-    assert_has(answer_for(10, 10, 2.01, 2).text, "[soa]");
+    assert_has(answer_for(9.9, 9.8, 9.9).text, "keep your layout (aos)");
+    assert_has(answer_for(10, 2.01, 2).text, "[soa]");
 }
 
 TEST(the_cheapest_fix_that_gets_most_of_the_gain_comes_first) {
-    struct outcome said = answer_for(2.6, 2.1, 2.1, 4);
+    struct outcome said = answer_for(2.6, 2.1, 4);
     assert_has(said.text, "struct alignas(16) thing { ... };   // 64 bytes, as now");
     assert_has(said.text, "Recommendation: change the declaration, which gets 94%");
-    said = answer_for(6, 2.8, 2, 4);
-    assert_has(said.text, "coalesce::for_each(records, n, [=] __device__(thing &r)");
-    assert_has(said.text, "Recommendation: call the library, which gets 90%");
+    said = answer_for(6, 2, 4);
+    assert_has(said.text, "Recommendation: change the layout, which gets 100%");
 }
 
 TEST(a_column_that_now_fits_the_cache_is_the_reason) {
     start_timing("a:read=m0[0];order=random", "b:read=m1");
-    add_score("aos", false, 3, 1);
-    add_score("soa", false, 1, 1);
+    add_score("aos", 3, 1);
+    add_score("soa", 1, 1);
     assert_has(answer().text, "4.19 MB in place of 33.6, which fits L2");
 }
 
@@ -192,8 +181,8 @@ TEST(a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_e
     workload.program_ms = workload.most_saved_ms = 100;
     workload.kernels[0].measured_ms = 10;
     workload.kernels[1].measured_ms = 50;
-    add_score("aos", false, 1, 1);
-    add_score("soa", false, 0.5, 0.2);
+    add_score("aos", 1, 1);
+    add_score("soa", 0.5, 0.2);
     add_up(&study, &scores);
     assert_float_equal(scores.all[0].total_ms.value, 100, 1e-3);
     assert_float_equal(scores.all[1].total_ms.value, 100 - 2 - 4, 1e-3);
@@ -205,8 +194,8 @@ TEST(a_gain_that_the_trace_doubts_is_not_recommended) {
         workload.program_ms = 2;
         workload.kernels[0].measured_ms = workload.kernels[1].measured_ms = 1;
         workload.least_saved_ms = is_sure ? 0.5 : 0, workload.most_saved_ms = 1;
-        add_score("aos", false, 1, 1);
-        add_score("soa", false, 0.5, 0.5);
+        add_score("aos", 1, 1);
+        add_score("soa", 0.5, 0.5);
         assert_has(answer().text, is_sure ? "Recommendation: change the layout"
                                           : "Recommendation: change nothing until --try");
     }
@@ -217,8 +206,8 @@ TEST(a_gain_that_only_the_trace_sees_is_not_denied) {
         start_timing("a:read=m0", "b:read=m1");
         workload.program_ms = 2, workload.most_saved_ms = is_seen ? 1 : 0.01;
         workload.kernels[0].measured_ms = workload.kernels[1].measured_ms = 1;
-        add_score("aos", false, 1, 1);
-        add_score("soa", false, 1, 1);
+        add_score("aos", 1, 1);
+        add_score("soa", 1, 1);
         assert_has(answer().text, is_seen ? "your program may" : "keep your layout");
     }
 }
@@ -227,9 +216,9 @@ TEST(no_layout_is_credited_with_more_than_the_trace_allows) {
     start_timing("a:read=m0", "b:read=m1");
     workload.program_ms = 2, workload.most_saved_ms = 0.2;
     workload.kernels[0].measured_ms = workload.kernels[1].measured_ms = 1;
-    add_score("aos", false, 1, 1);
-    add_score("soa", false, 0.2, 0.2);
-    add_score("aosoa32", false, 0.6, 0.6);
+    add_score("aos", 1, 1);
+    add_score("soa", 0.2, 0.2);
+    add_score("aosoa32", 0.6, 0.6);
     add_up(&study, &scores);
     assert_float_equal(scores.all[0].total_ms.value, 2, 1e-3);
     assert_float_equal(scores.all[1].total_ms.value, 1.8, 1e-3);
@@ -242,8 +231,8 @@ TEST(a_traced_kernel_gets_no_faster_than_its_best_model_kernels) {
     workload.program_ms = workload.most_saved_ms = 6;
     for (size_t k = 0; k < 2; k++)
         workload.kernels[k].rank = 1, workload.kernels[k].measured_ms = 3;
-    add_score("aos", false, 1, 9);
-    add_score("soa", false, 1, 1);
+    add_score("aos", 1, 9);
+    add_score("soa", 1, 1);
     add_up(&study, &scores);
     assert_float_equal(scores.all[0].total_ms.value, 6, 1e-3);
     assert_float_equal(scores.all[1].total_ms.value, 2, 1e-3);

@@ -30,7 +30,7 @@ TEST(planned_bytes_are_exact_beyond_32_bits) {
     const struct {
         size_t n;
         const char *note;
-    } cases[] = {{(size_t)1 << 30, "needs 12884901888 bytes"},
+    } cases[] = {{(size_t)1 << 30, "needs 12884905984 bytes"},
                  {((size_t)1 << 31) + 1, "needs 25769807872 bytes"},
                  {((size_t)1 << 32) + 1, "needs 51539611648 bytes"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "lib/base/cleanup.h"
-#include "tools/trace/injected/files.h"
+#include "lib/trace/files.h"
 
 int InitializeInjection(void);
 

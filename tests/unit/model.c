@@ -8,8 +8,8 @@
 #include "lib/model/record_spec.h"
 #include "lib/model/requests.h"
 
-static struct layout random_layout(uint64_t *dice, struct usage *usage) {
-    struct layout layout = {0};
+static struct coalesce_layout random_layout(uint64_t *dice, struct usage *usage) {
+    struct coalesce_layout layout = {0};
     *usage = (struct usage){0};
     for (unsigned groups = 1 + roll(dice, 3); groups > 0; groups--) {
         const unsigned tile = roll(dice, 2) ? 1 : 1U << roll(dice, 9);
@@ -19,8 +19,8 @@ static struct layout random_layout(uint64_t *dice, struct usage *usage) {
             const unsigned size = 1U << roll(dice, 4),
                            offset = packed ? end : (unsigned)round_up(end, size);
             usage->fields[layout.field_count] = (unsigned char)roll(dice, 4);
-            layout.fields[layout.field_count++] =
-                (struct layout_field){size, layout.group_count, offset};
+            layout.fields[layout.field_count++] = (struct coalesce_field){
+                .size = size, .group = layout.group_count, .offset = offset};
             end = offset + size;
             align = !packed && size > align ? size : align;
         }
@@ -29,9 +29,13 @@ static struct layout random_layout(uint64_t *dice, struct usage *usage) {
     return layout;
 }
 
-static size_t address_of(const struct pass *pass, struct layout_field piece, size_t i) {
-    const struct layout_group group = pass->layout->groups[piece.group];
-    return pass->misalignment + 2 * layout_capacity(pass->n) * group.before +
+static struct piece piece_of(struct coalesce_field field) {
+    return (struct piece){field.size, field.group, field.offset};
+}
+
+static size_t address_of(const struct pass *pass, struct piece piece, size_t i) {
+    const struct coalesce_group group = pass->layout->groups[piece.group];
+    return pass->misalignment + 2 * coalesce_capacity(pass->n) * group.earlier_bytes +
            (size_t)256 * piece.group + (i / group.tile * group.stride + piece.offset) * group.tile +
            i % group.tile * piece.size;
 }
@@ -59,7 +63,8 @@ static size_t walked_bytes(const struct pass *pass, unsigned use, size_t block) 
         for (size_t i = 0; (pass->usage->fields[f] & use) && i < pass->n; i++)
             for (unsigned byte = 0; byte < pass->layout->fields[f].size; byte++) {
                 bool *const flag =
-                    &touched[(address_of(pass, pass->layout->fields[f], i) + byte) / block];
+                    &touched[(address_of(pass, piece_of(pass->layout->fields[f]), i) + byte) /
+                             block];
                 total += *flag ? 0 : block;
                 *flag = true;
             }
@@ -71,7 +76,7 @@ TEST(it_agrees_with_a_walk_over_random_layouts) {
     uint64_t dice = 1;
     for (int round = 0; round < 300; round++) {
         struct usage usage;
-        const struct layout layout = random_layout(&dice, &usage);
+        const struct coalesce_layout layout = random_layout(&dice, &usage);
         const struct pass pass = {
             &layout, &usage, 1 + roll(&dice, 1500), (size_t)16 * roll(&dice, 4), false, false};
         const struct traffic traffic = model_update(&pass);
@@ -87,7 +92,7 @@ TEST(pieces_are_aligned_and_cover_the_used_bytes) {
     uint64_t dice = 2;
     for (int round = 0; round < 300; round++) {
         struct usage usage;
-        const struct layout layout = random_layout(&dice, &usage);
+        const struct coalesce_layout layout = random_layout(&dice, &usage);
         const struct pieces pieces = plain_pieces(&layout, &usage, USE_READ);
         unsigned bytes = 0;
         for (unsigned p = 0; p < pieces.count; p++) {
@@ -101,7 +106,7 @@ TEST(pieces_are_aligned_and_cover_the_used_bytes) {
 }
 
 static struct traffic traffic_of(struct record_spec spec, size_t n, bool random) {
-    const struct layout layout = spec_layout(spec);
+    const struct coalesce_layout layout = spec_layout(spec);
     const struct usage usage = spec_usage(spec);
     return model_update(&(struct pass){&layout, &usage, n, 0, random, false});
 }

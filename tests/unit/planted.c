@@ -1,6 +1,6 @@
 /* planted [gpu]: every check passes a correct output and rejects each planted fault. The outputs
  * are worked out here, on the host. */
-#include "tests/unit/planted/planting.h"
+#include "tests/unit/faults/planting.h"
 
 static void try_rotation(struct record_spec spec) {
     static const float matrix[3][3] = {
@@ -138,7 +138,8 @@ static void try_sum(struct record_spec spec) {
 }
 
 static void try_long_sum(void) {
-    const struct layout layout = spec_layout((struct record_spec){LAYOUT_SOA, 1, 1, 1, WORD_BYTES});
+    const struct coalesce_layout layout =
+        spec_layout((struct record_spec){LAYOUT_SOA, 1, 1, 1, WORD_BYTES});
     const size_t n = (size_t)1 << 28;
     float *const floats = allocate(n, sizeof *floats), sum = 0;
     const struct records records = {&layout, (unsigned char *)floats, n, 7, ON_HOST};

@@ -14,7 +14,7 @@ struct family {
 
 struct subject {
     const struct record *record;
-    const struct layout *layout;
+    const struct coalesce_layout *layout;
 };
 
 static char *without_indices(const char *path) {
@@ -87,42 +87,45 @@ static size_t find_families(const struct record *record, struct family *families
     return count;
 }
 
-unsigned alignment_in(const struct layout *layout, unsigned field) {
-    const struct layout_field place = layout->fields[field];
-    const struct layout_group group = layout->groups[place.group];
-    return group.tile > 1 ? place.size : widest_access(place.offset | group.align);
+unsigned alignment_in(const struct coalesce_layout *layout, unsigned field) {
+    const struct coalesce_field scalar = layout->fields[field];
+    const struct coalesce_group group = layout->groups[scalar.group];
+    return group.tile > 1 ? scalar.size : widest_access(scalar.offset | group.align);
 }
 
 /* A leaf starts `inside` bytes into a scalar, which is 0 but in a union. */
-struct spot {
-    struct layout_group group;
-    long before, offset, inside;
+struct location {
+    struct coalesce_group group;
+    long earlier_bytes;
+    long offset;
+    long inside;
     unsigned size;
     bool is_aligned;
 };
 
-static struct spot spot_of(struct subject subject, const struct leaf *leaf) {
+static struct location location_of(struct subject subject, const struct leaf *leaf) {
     const unsigned s = scalar_at(subject.record, leaf->offset),
                    inside = leaf->offset - subject.record->scalars[s].offset;
-    const struct layout_field field = subject.layout->fields[s];
-    const struct layout_group group = subject.layout->groups[field.group];
-    return (struct spot){
-        group,        group.before,
+    const struct coalesce_field field = subject.layout->fields[s];
+    const struct coalesce_group group = subject.layout->groups[field.group];
+    return (struct location){
+        group,        group.earlier_bytes,
         field.offset, inside,
         field.size,   (alignment_in(subject.layout, s) | inside) % widest_access(leaf->size) == 0};
 }
 
 /* Where the run of elements ends that starts at `first` and lies at even steps. */
 static size_t end_of_run(struct subject subject, const struct family *family, size_t first) {
-    const struct spot start = spot_of(subject, family->leaves[first]);
+    const struct location start = location_of(subject, family->leaves[first]);
     size_t end = first + 1;
     for (; end < family->count; end++) {
-        const struct spot next = spot_of(subject, family->leaves[end]),
-                          second = spot_of(subject, family->leaves[first + 1]);
+        const struct location next = location_of(subject, family->leaves[end]),
+                              second = location_of(subject, family->leaves[first + 1]);
         const long steps = (long)(end - first);
         if (next.group.stride != start.group.stride || next.group.tile != start.group.tile ||
             next.size != start.size ||
-            next.before - start.before != steps * (second.before - start.before) ||
+            next.earlier_bytes - start.earlier_bytes !=
+                steps * (second.earlier_bytes - start.earlier_bytes) ||
             next.offset - start.offset != steps * (second.offset - start.offset) ||
             next.inside - start.inside != steps * (second.inside - start.inside))
             break;
@@ -136,21 +139,28 @@ static struct phrase linear(long start, long second, size_t first) {
                : phrase("%ld + %ld * k", start - (second - start) * (long)first, second - start);
 }
 
+static char *address_of_scalar(struct subject subject, const struct leaf *leaf) {
+    const struct location at = location_of(subject, leaf);
+    return text_of("@P@_AT(%ld, %u, %u, %ld, %u)%s", at.earlier_bytes, at.group.stride,
+                   at.group.tile, at.offset, at.size,
+                   at.inside ? phrase(" + %ld", at.inside).text : "");
+}
+
+/* Writes a function that gives the address of an array's element k. */
 static void write_address(char **code, struct subject subject, const struct family *family) {
-    const unsigned rank = family->leaves[0]->rank;
-    extend(code, "@P@_FN unsigned char *@p@_at_%s(@p@_view view, size_t i%s) {\n", family->name,
-           rank ? ", int k" : "");
-    if (rank)
-        extend(code, "    (void)k;\n");
+    extend(code,
+           "COALESCE_FUNCTION unsigned char *@p@_at_%s(@p@_view view, size_t i, int k) {\n"
+           "    (void)k;\n",
+           family->name);
     for (size_t first = 0, end; first < family->count; first = end) {
         end = end_of_run(subject, family, first);
-        const struct spot start = spot_of(subject, family->leaves[first]);
-        const struct spot second =
-            spot_of(subject, family->leaves[end > first + 1 ? first + 1 : first]);
+        const struct location start = location_of(subject, family->leaves[first]);
+        const struct location second =
+            location_of(subject, family->leaves[end > first + 1 ? first + 1 : first]);
         if (end < family->count)
             extend(code, "    if (k < %zu)\n    ", end);
-        extend(code, "    return @p@_address(view, i, %s, %u, %u, %s, %u)%s;\n",
-               linear(start.before, second.before, first).text, start.group.stride,
+        extend(code, "    return @P@_AT(%s, %u, %u, %s, %u)%s;\n",
+               linear(start.earlier_bytes, second.earlier_bytes, first).text, start.group.stride,
                start.group.tile, linear(start.offset, second.offset, first).text, start.size,
                start.inside || second.inside
                    ? phrase(" + (%s)", linear(start.inside, second.inside, first).text).text
@@ -166,9 +176,10 @@ static char *type_of(const struct leaf *leaf) {
         return leaf->wrapped ? text_of("%s", leaf->wrapped)
                              : text_of("uint%u_t", 8 * (leaf->bit_count ? 8 : leaf->size));
     if (leaf->bit_count)
-        return text_of("@P@_TYPE_OF_BITS(%s)", leaf->designator);
-    return leaf->wrapped ? text_of("@P@_WRAPPER(%s, %s)", leaf->designator, leaf->wrapped)
-                         : text_of("@P@_TYPE_OF(%s)", leaf->designator);
+        return text_of("COALESCE_TYPE_OF_BITS(@p@_struct, %s)", leaf->designator);
+    return leaf->wrapped ? text_of("COALESCE_TYPE_OF_WRAPPER(@p@_struct, %s, %s)", leaf->designator,
+                                   leaf->wrapped)
+                         : text_of("COALESCE_TYPE_OF(@p@_struct, %s)", leaf->designator);
 }
 
 static bool is_signed(const struct leaf *leaf) {
@@ -186,17 +197,17 @@ static struct bodies bodies_of(struct subject subject, const struct family *fami
     const char *const name = family->name;
     bool is_aligned = true;
     for (size_t k = 0; k < family->count; k++)
-        is_aligned = is_aligned && spot_of(subject, family->leaves[k]).is_aligned;
+        is_aligned = is_aligned && location_of(subject, family->leaves[k]).is_aligned;
     if (leaf->bit_count > 0)
-        return (struct bodies){text_of("return (@p@_type_%s)coalesce_v2_read_bits(%s, %u, %u, %d);",
+        return (struct bodies){text_of("return (@p@_type_%s)coalesce_read_bits(%s, %u, %u, %d);",
                                        name, at, leaf->first_bit, leaf->bit_count, is_signed(leaf)),
-                               text_of("coalesce_v2_write_bits(%s, %u, %u, (uint64_t)value);", at,
+                               text_of("coalesce_write_bits(%s, %u, %u, (uint64_t)value);", at,
                                        leaf->first_bit, leaf->bit_count)};
     if (is_aligned)
-        return (struct bodies){text_of("return *(@p@_type_%s const *)(const void *)%s;", name, at),
-                               text_of("@P@_MOVE(@p@_type_%s, %s, &value);", name, at)};
-    return (struct bodies){text_of("@P@_RETURN_UNALIGNED(@p@_type_%s, %s);", name, at),
-                           text_of("@P@_MOVE_UNALIGNED(@p@_type_%s, %s, &value);", name, at)};
+        return (struct bodies){text_of("COALESCE_GET(@p@_type_%s, %s);", name, at),
+                               text_of("COALESCE_SET(@p@_type_%s, %s, value);", name, at)};
+    return (struct bodies){text_of("COALESCE_GET_UNALIGNED(@p@_type_%s, %s);", name, at),
+                           text_of("COALESCE_SET_UNALIGNED(@p@_type_%s, %s, value);", name, at)};
 }
 
 static void write_accessors(char **code, struct subject subject, const struct family *family) {
@@ -211,16 +222,18 @@ static void write_accessors(char **code, struct subject subject, const struct fa
         index = flat;
     }
     const char *const name = family->name;
-    char *const at =
-        text_of("@p@_at_%s(view, i%s%s)", name, leaf->rank ? ", " : "", leaf->rank ? index : "");
+    char *const at = leaf->rank ? text_of("@p@_at_%s(view, i, %s)", name, index)
+                                : address_of_scalar(subject, leaf);
     const struct bodies bodies = bodies_of(subject, family, at);
     extend(code, "\ntypedef %s @p@_type_%s;\n", type, name);
-    write_address(code, subject, family);
-    extend(code, "@P@_FN @p@_type_%s @p@_get_%s(@p@_view view, size_t i%s) {\n    %s\n}\n", name,
-           name, parameters, bodies.get);
-    extend(code,
-           "@P@_FN void @p@_set_%s(@p@_view view, size_t i%s, @p@_type_%s value) {\n    %s\n}\n",
-           name, parameters, name, bodies.set);
+    if (leaf->rank > 0)
+        write_address(code, subject, family);
+    extend(code, "COALESCE_FUNCTION @p@_type_%s @p@_get_%s(@p@_view view, size_t i%s) { %s }\n",
+           name, name, parameters, bodies.get);
+    extend(
+        code,
+        "COALESCE_FUNCTION void @p@_set_%s(@p@_view view, size_t i%s, @p@_type_%s value) { %s }\n",
+        name, parameters, name, bodies.set);
     char *const texts[] = {parameters, index, type, at, bodies.get, bodies.set};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
@@ -231,37 +244,38 @@ static void write_checks(char **code, const struct family *family) {
     const struct leaf *const ends[] = {family->leaves[0], family->leaves[family->count - 1]};
     if (!ends[0]->designator || ends[0]->bit_count > 0 || ends[0]->role == LEAF_ALIAS)
         return;
-    for (size_t e = 0; e < (family->count > 1 ? 2U : 1U); e++)
-        extend(code, "@P@_CHECK_AT(%s, %u, %u);\n", ends[e]->designator, ends[e]->offset,
-               ends[e]->size);
-    if (ends[0]->type)
-        extend(code, "@P@_CHECK((@P@_HAS_TYPE(%s, %s)));\n", ends[0]->designator, ends[0]->type);
+    for (size_t e = 0; e < (family->count > 1 ? 2U : 1U); e++) {
+        const struct leaf *const leaf = ends[e];
+        if (leaf->type)
+            extend(code, "COALESCE_CHECK_NUMBER(@p@_struct, %s, %u, %s);\n", leaf->designator,
+                   leaf->offset, leaf->type);
+        else
+            extend(code, "COALESCE_CHECK_MEMBER(@p@_struct, %s, %u, %u);\n", leaf->designator,
+                   leaf->offset, leaf->size);
+    }
 }
 
-static void write_conversions(struct member_code *code, struct subject subject) {
+static void list_scalars(struct member_code *code, struct subject subject) {
     for (unsigned s = 0; s < subject.record->count; s++) {
         const struct scalar *const scalar = &subject.record->scalars[s];
-        const struct layout_field field = subject.layout->fields[s];
-        const struct layout_group group = subject.layout->groups[field.group];
-        const struct phrase at = phrase("@p@_address(view, i, %u, %u, %u, %u, %u)", group.before,
+        const struct coalesce_field field = subject.layout->fields[s];
+        const struct coalesce_group group = subject.layout->groups[field.group];
+        const struct phrase at = phrase("@P@_AT(%u, %u, %u, %u, %u)", group.earlier_bytes,
                                         group.stride, group.tile, field.offset, field.size);
         const unsigned align = at_most(at_most(alignment_in(subject.layout, s), field.size),
                                        widest_access(scalar->offset | subject.record->align));
-        extend(&code->stores, "    @P@_COPY(%s, bytes + %u, %u, %u);\n", at.text, scalar->offset,
-               field.size, align);
-        extend(&code->loads, "    @P@_COPY(bytes + %u, %s, %u, %u);\n", scalar->offset, at.text,
+        extend(&code->scalars, " \\\n    MOVE(%s, bytes + %u, %u, %u)", at.text, scalar->offset,
                field.size, align);
     }
 }
 
-struct member_code write_member_code(const struct record *record, const struct layout *layout) {
+struct member_code write_member_code(const struct record *record,
+                                     const struct coalesce_layout *layout) {
     const struct subject subject = {record, layout};
-    struct member_code code = {
-        .checks = text_of(
-            "@P@_CHECK(sizeof(@p@_struct) == %u);\n@P@_CHECK(__alignof__(@p@_struct) == %u);\n",
-            record->size, record->align),
-        .accessors = text_of("%s", ""),
-        .renamings = text_of("%s", "")};
+    struct member_code code = {.checks = text_of("COALESCE_CHECK_STRUCT(@p@_struct, %u, %u);\n",
+                                                 record->size, record->align),
+                               .accessors = text_of("%s", ""),
+                               .renamings = text_of("%s", "")};
     struct family *const families = allocate(record->leaf_count, sizeof *families);
     const size_t count = find_families(record, families);
     name_families(families, count, &code.renamings);
@@ -272,7 +286,7 @@ struct member_code write_member_code(const struct record *record, const struct l
         free(family->name);
         free(family->leaves);
     }
-    write_conversions(&code, subject);
+    list_scalars(&code, subject);
     free(families);
     return code;
 }

@@ -6,14 +6,15 @@
 #include "lib/dwarf/record.h"
 
 struct member_code {
-    char *checks, *accessors, *stores, *loads;
+    char *checks, *accessors, *scalars;
     char *renamings; /* a line for each member whose accessors could not have its plain name */
 };
 
 /* The caller frees the strings. */
-struct member_code write_member_code(const struct record *record, const struct layout *layout);
+struct member_code write_member_code(const struct record *record,
+                                     const struct coalesce_layout *layout);
 
 /* The alignment that a field's address has in every record. */
-unsigned alignment_in(const struct layout *layout, unsigned field);
+unsigned alignment_in(const struct coalesce_layout *layout, unsigned field);
 
 #endif

@@ -24,10 +24,7 @@ static struct phrase memory_phrase(const struct study *study, const struct score
 static void add_layout_cell(struct grid *grid, const struct study *study,
                             const struct score *score) {
     const bool is_current = score->candidate == study->current;
-    GRID_CELL(grid, "%s%s", name_of(study, score),
-              score->tuned ? ", tuned kernels"
-              : is_current ? " (current)"
-                           : "");
+    GRID_CELL(grid, "%s%s", name_of(study, score), is_current ? " (current)" : "");
 }
 
 /* A trace has its kernels in the order of their time, and may have many. */
@@ -88,7 +85,7 @@ static void print_times(FILE *out, const struct study *study, const struct score
     end_heading(&grid);
     for (const struct score *score = ranked; score < ranked + count; score++) {
         const bool timed = !isnan(score->total_ms.value);
-        const bool compared = timed && (score->tuned || score->candidate != current->candidate);
+        const bool compared = timed && score->candidate != current->candidate;
         add_layout_cell(&grid, study, score);
         for (size_t k = 0; k < columns_of(study); k++)
             GRID_CELL(&grid, "%s",
@@ -114,7 +111,7 @@ size_t answer_from_times(FILE *out, const struct study *study, struct scores ran
         fputs("The total is an estimate for the whole program: its traced time, less what the "
               "model kernels save.\n",
               out);
-    print_times(out, study, ranked.all, ranked.count, score_of(ranked, study->current, false));
+    print_times(out, study, ranked.all, ranked.count, score_of(ranked, study->current));
     return print_choices(out, study, ranked);
 }
 
@@ -124,7 +121,7 @@ size_t answer_from_model(FILE *out, const struct study *study, struct scores sco
         "This is a prediction, not a measurement. Each kernel has its DRAM bytes and its 32-byte\n"
         "sectors for one record; the cost weighs both.\n",
         out);
-    const struct score *const current = score_of(scores, study->current, false), *best = scores.all;
+    const struct score *const current = score_of(scores, study->current), *best = scores.all;
     struct grid grid = start_table(study);
     GRID_CELL(&grid, "predicted cost");
     GRID_CELL(&grid, "memory");

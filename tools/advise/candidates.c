@@ -8,7 +8,7 @@
 
 /* For each scalar a label; those with the same label share a group. */
 struct partition {
-    unsigned long long labels[LAYOUT_MAX_FIELDS];
+    unsigned long long labels[COALESCE_MOST_FIELDS];
 };
 
 enum style {
@@ -45,16 +45,17 @@ static unsigned unit_size(const struct record *record, unsigned s) {
 
 /* Places a group's units, the most aligned first so that no holes arise, and returns its stride. */
 static unsigned pack(const struct record *record, const bool *in_group, bool in_declared_order,
-                     struct layout *layout, unsigned *align) {
+                     struct coalesce_layout *layout, unsigned *align) {
     unsigned end = 0;
     for (unsigned width = VECTOR_BYTES; width > 0; width = in_declared_order ? 0 : width / 2)
         for (unsigned s = 0; s < record->count; s++) {
             const struct scalar *const scalar = &record->scalars[s];
             if (!in_group[s] || (!in_declared_order && scalar->unit_align != width))
                 continue;
-            layout->fields[s] = (struct layout_field){
+            layout->fields[s] = (struct coalesce_field){
                 scalar->size, layout->group_count,
-                scalar->unit == s ? (unsigned)round_up(end, scalar->unit_align) : end};
+                scalar->unit == s ? (unsigned)round_up(end, scalar->unit_align) : end,
+                scalar->offset};
             end = layout->fields[s].offset + scalar->size;
             *align = at_least(*align, scalar->unit_align);
         }
@@ -62,7 +63,7 @@ static unsigned pack(const struct record *record, const bool *in_group, bool in_
 }
 
 static void add_group(const struct builder *builder, const bool *in_group, unsigned first,
-                      enum style style, unsigned tile, struct layout *layout) {
+                      enum style style, unsigned tile, struct coalesce_layout *layout) {
     const struct record *const record = builder->record;
     if (style == STYLE_MIXED)
         style = is_used_at_random(builder->workload, in_group, record->count) ? STYLE_PADDED
@@ -80,7 +81,7 @@ static void add_group(const struct builder *builder, const bool *in_group, unsig
 }
 
 static void add_candidate(struct builder *builder, const char *name, enum layout_kind family,
-                          const struct layout *layout) {
+                          const struct coalesce_layout *layout) {
     struct candidates *const list = &builder->list;
     size_t original = 0;
     while (original < list->count &&
@@ -93,11 +94,11 @@ static void add_candidate(struct builder *builder, const char *name, enum layout
 static void add_partitioned(struct builder *builder, const char *name, enum layout_kind family,
                             const struct partition *partition, enum style style, unsigned tile) {
     const unsigned count = builder->record->count;
-    struct layout layout = {.field_count = count};
+    struct coalesce_layout layout = empty_layout_of(builder->record);
     for (unsigned first = 0; first < count; first++) {
         if (layout.fields[first].size > 0)
             continue;
-        bool in_group[LAYOUT_MAX_FIELDS] = {false};
+        bool in_group[COALESCE_MOST_FIELDS] = {false};
         /* A tile would take a unit of several scalars apart, so that gets an array of its own. */
         const bool may_tile = style == STYLE_TILED || style == STYLE_MIXED;
         const struct scalar *const scalars = builder->record->scalars;
@@ -121,7 +122,7 @@ static void add_splits(struct builder *builder, const char *name,
 
 static void add_whole_layouts(struct builder *builder) {
     const struct record *const record = builder->record;
-    const struct layout declared = redeclared(record, AS_DECLARED);
+    const struct coalesce_layout declared = redeclared(record, AS_DECLARED);
     struct partition together = {{0}}, by_member = {{0}}, by_scalar = {{0}};
     for (unsigned s = 0; s < record->count; s++) {
         by_member.labels[s] = record->scalars[s].member;
@@ -129,7 +130,7 @@ static void add_whole_layouts(struct builder *builder) {
     }
     add_candidate(builder, "aos", LAYOUT_AOS, &declared);
     for (enum declaration change = DECLARED_ALIGNED; change <= DECLARED_SORTED; change++) {
-        const struct layout layout = redeclared(record, change);
+        const struct coalesce_layout layout = redeclared(record, change);
         add_candidate(builder, change == DECLARED_ALIGNED ? "aligned" : "sorted",
                       layout.groups->align > declared.groups->align ? LAYOUT_AOS_PADDED
                                                                     : LAYOUT_AOS,
@@ -188,16 +189,16 @@ size_t find_candidate(const struct candidates *candidates, const char *option, c
 }
 
 void describe_layout(FILE *out, const char *indent, const struct record *record,
-                     const struct layout *layout) {
+                     const struct coalesce_layout *layout) {
     if (layout->group_count == record->count) {
         fprintf(out, "%san array for each of the %u scalars\n", indent, record->count);
         return;
     }
     for (unsigned g = 0; g < layout->group_count; g++) {
-        bool in_group[LAYOUT_MAX_FIELDS] = {false};
+        bool in_group[COALESCE_MOST_FIELDS] = {false};
         for (unsigned s = 0; s < record->count; s++)
             in_group[s] = layout->fields[s].group == g;
-        const struct layout_group group = layout->groups[g];
+        const struct coalesce_group group = layout->groups[g];
         char *const members = name_scalars(record, in_group);
         fprintf(out, "%s%u B per record, %s %u: %s\n", indent, group.stride,
                 group.tile > 1 ? "in tiles of" : "aligned to",

@@ -7,8 +7,8 @@
 struct candidate {
     const char *name;
     enum layout_kind family;
-    struct layout layout; /* field f is the record's scalar f */
-    size_t original;      /* its own number, or that of an earlier one that it equals */
+    struct coalesce_layout layout; /* field f is the record's scalar f */
+    size_t original;               /* its own number, or that of an earlier one that it equals */
 };
 
 /* Simplest first. The first is the struct as declared, and the next follow enum declaration. */
@@ -24,6 +24,6 @@ size_t find_candidate(const struct candidates *candidates, const char *option, c
 
 /* A line for each group, each after `indent`: its members and how they lie. */
 void describe_layout(FILE *out, const char *indent, const struct record *record,
-                     const struct layout *layout);
+                     const struct coalesce_layout *layout);
 
 #endif

@@ -2,11 +2,10 @@
 
 #include <math.h>
 
-#include "kernels/records/methods.h"
 #include "lib/analysis/prose/number_format.h"
+#include "lib/trace/rows.h"
 #include "tools/advise/declaration.h"
 #include "tools/advise/proxies.h"
-#include "tools/trace/rows.h"
 
 /* Of the layouts this close to the fastest, the simplest is taken. */
 static const double as_good_within = 1.015;
@@ -27,13 +26,13 @@ static double handicapped_ms(const struct study *study, const struct score *scor
 /* Among the candidates from `first` to `last`; NULL if none gains. */
 static const struct score *best_among(const struct study *study, struct scores ranked, size_t first,
                                       size_t last) {
-    const struct score *const current = score_of(ranked, study->current, false),
+    const struct score *const current = score_of(ranked, study->current),
                               *const end = ranked.all + ranked.count, *best = NULL;
     double fastest_ms = INFINITY;
     for (int pass = 0; pass < 2; pass++)
         for (const struct score *score = ranked.all; score < end; score++) {
-            if (score->tuned || score->candidate < first || score->candidate > last ||
-                !gains(score, current) || slowed_kernel(study, score, current))
+            if (score->candidate < first || score->candidate > last || !gains(score, current) ||
+                slowed_kernel(study, score, current))
                 continue;
             fastest_ms = fmin(fastest_ms, handicapped_ms(study, score));
             if (pass == 1 && handicapped_ms(study, score) <= as_good_within * fastest_ms &&
@@ -41,30 +40,6 @@ static const struct score *best_among(const struct study *study, struct scores r
                 best = score;
         }
     return best;
-}
-
-static bool calls_the_library(const struct study *study, const struct score *tuned,
-                              const struct score *current, size_t k) {
-    const struct kernel *const kernel = &study->workload->kernels[k];
-    return tuned && *kernel->call && tuned->kernel_ms[k] < current->kernel_ms[k] &&
-           tuned_method(&candidate_of(study, current)->layout, &kernel->usage, ROUTE_STRAIGHT) ==
-               METHOD_LIBRARY;
-}
-
-/* The current layout, with for_each in place of the kernels that it serves. */
-static struct score with_the_library(const struct study *study, struct scores ranked) {
-    const struct score *const current = score_of(ranked, study->current, false),
-                              *const tuned = score_of(ranked, study->current, true);
-    struct score score = *current;
-    for (size_t k = 0; k < study->workload->count; k++) {
-        const double saved = calls_the_library(study, tuned, current, k)
-                                 ? ranked.weights[k] * (current->kernel_ms[k] - tuned->kernel_ms[k])
-                                 : 0;
-        const double left = 1 - saved / score.total_ms.value;
-        score.total_ms = (struct interval){score.total_ms.value * left, score.total_ms.low * left,
-                                           score.total_ms.high * left};
-    }
-    return score;
 }
 
 static size_t working_set(const struct study *study, const struct score *score, size_t k) {
@@ -108,7 +83,7 @@ static struct phrase cause_of(const struct study *study, size_t cache_bytes,
 
 static void print_reason(FILE *out, const struct study *study, struct scores ranked,
                          const struct score *best) {
-    const struct score *const current = score_of(ranked, study->current, false);
+    const struct score *const current = score_of(ranked, study->current);
     size_t top = 0;
     for (size_t k = 1; k < study->workload->count; k++)
         if (ranked.weights[k] * (current->kernel_ms[k] - best->kernel_ms[k]) >
@@ -120,26 +95,6 @@ static void print_reason(FILE *out, const struct study *study, struct scores ran
             *cause.text ? ":\n     " : "", cause.text);
 }
 
-static void print_calls(FILE *out, const struct study *study, struct scores ranked) {
-    const struct score *const current = score_of(ranked, study->current, false);
-    const char *const name = study->record->name;
-    fputs("     #include <coalesce/coalesce.cuh>\n", out);
-    for (size_t k = 0; k < study->workload->count; k++) {
-        const struct kernel *const kernel = &study->workload->kernels[k];
-        const bool writes =
-            usage_bytes(&candidate_of(study, current)->layout, &kernel->usage, USE_WRITE);
-        if (!calls_the_library(study, score_of(ranked, study->current, true), current, k))
-            continue;
-        if (same(kernel->call, CALL_TRANSFORM))
-            fprintf(out,
-                    "     coalesce::transform(in, out, n, [=] __device__(const auto &r) { ... });");
-        else
-            fprintf(out, "     coalesce::for_each(records, n, [=] __device__(%s%s &r) { ... });",
-                    writes ? "" : "const ", name);
-        fprintf(out, "   // %s\n", kernel->name);
-    }
-}
-
 void print_traced_gain(FILE *out, const struct workload *workload) {
     if (workload->program_ms > 0)
         fprintf(out, "With the kernels' other work, the trace estimates a gain of %s.\n",
@@ -149,7 +104,7 @@ void print_traced_gain(FILE *out, const struct workload *workload) {
 
 static void print_reservations(FILE *out, const struct study *study, struct scores ranked) {
     const struct workload *const workload = study->workload;
-    const struct score *const current = score_of(ranked, study->current, false);
+    const struct score *const current = score_of(ranked, study->current);
     if (workload->program_ms == 0)
         return;
     if (gains(ranked.all, current) && slowed_kernel(study, ranked.all, current))
@@ -159,44 +114,35 @@ static void print_reservations(FILE *out, const struct study *study, struct scor
     print_traced_gain(out, workload);
 }
 
-enum effort { DECLARATION, LIBRARY_CALL, LAYOUT, EFFORTS };
-static const char *const efforts[] = {"change the declaration", "call the library",
-                                      "change the layout"};
+enum effort { DECLARATION, LAYOUT, EFFORTS };
+static const char *const efforts[] = {"change the declaration", "change the layout"};
 
 static void print_choice(FILE *out, const struct study *study, struct scores ranked,
                          enum effort effort, const struct score *score) {
-    const struct score *const current = score_of(ranked, study->current, false);
+    const struct score *const current = score_of(ranked, study->current);
     fprintf(out, "%d. %c%s: ", effort + 1, 'A' + *efforts[effort] - 'a', efforts[effort] + 1);
     if (!score) {
-        bool has_call = false;
-        for (size_t k = 0; k < study->workload->count; k++)
-            has_call = has_call || *study->workload->kernels[k].call;
-        fputs(effort == LIBRARY_CALL && !has_call ? "no call fits these kernels.\n" : "no gain.\n",
-              out);
+        fputs("no gain.\n", out);
         return;
     }
-    fprintf(out, "%s%s.\n", verdict_phrase(speedup_of(score->total_ms, current->total_ms)).text,
-            effort == LIBRARY_CALL ? "" : phrase(", as %s", candidate_of(study, score)->name).text);
-    if (effort == DECLARATION)
+    fprintf(out, "%s, as %s.\n",
+            verdict_phrase(speedup_of(score->total_ms, current->total_ms)).text,
+            candidate_of(study, score)->name);
+    if (effort == DECLARATION) {
         print_declaration(out, "     ", study->record, (enum declaration)score->candidate);
-    if (effort == LIBRARY_CALL)
-        print_calls(out, study, ranked);
-    else if (effort == LAYOUT)
+    } else {
         describe_layout(out, "     ", study->record, &candidate_of(study, score)->layout);
-    if (effort == LAYOUT)
         fprintf(out,
                 "     coalesce::ptr<%s> p;   // in place of %s *p, with the header from --emit\n",
                 study->record->name, study->record->name);
-    if (effort != LIBRARY_CALL)
-        print_reason(out, study, ranked, score);
+    }
+    print_reason(out, study, ranked, score);
 }
 
 size_t print_choices(FILE *out, const struct study *study, struct scores ranked) {
-    const struct score *const current = score_of(ranked, study->current, false),
-                              library = with_the_library(study, ranked);
+    const struct score *const current = score_of(ranked, study->current);
     const struct score *const choices[] = {
         best_among(study, ranked, AS_DECLARED, DECLARED_SORTED),
-        gains(&library, current) ? &library : NULL,
         best_among(study, ranked, DECLARED_SORTED + 1, SIZE_MAX)};
     double most_saved = 0;
     for (enum effort effort = DECLARATION; effort < EFFORTS; effort++)

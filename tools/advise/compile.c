@@ -6,35 +6,34 @@
 
 #include "lib/base/embed.h"
 #include "lib/base/text.h"
-#include "tools/advise/headers.h"
+#include "tools/advise/table.h"
 
-EMBED(runtime_source, "kernels/records/runtime.cuh");
+/* The kernel's source, and all that it includes. */
+#define SOURCES(X)                                                                                 \
+    X(kernel, "", "kernels/records/model_kernel.cuh")                                              \
+    X(bits, "", "kernels/bits.cuh")                                                                \
+    X(job, "", "kernels/records/job.h")                                                            \
+    X(operations, "", "kernels/records/operations.cuh")                                            \
+    X(per_thread, "", "kernels/records/per_thread.cuh")                                            \
+    X(record, "", "kernels/records/record.cuh")                                                    \
+    X(hardware, "", "lib/model/hardware.h")                                                        \
+    X(layout, "", "lib/model/layout.h")                                                            \
+    X(pieces, "", "lib/model/pieces.h")                                                            \
+    X(layout_type, "include/", "coalesce/pointer/layout.h")
+
+#define EMBED_SOURCE(name, folder, path) EMBED(name##_text, folder path);
+#define TEXT_OF(name, folder, path) name##_text,
+#define PATH_OF(name, folder, path) path,
+SOURCES(EMBED_SOURCE)
+static const char *const source_texts[] = {SOURCES(TEXT_OF)};
+static const char *const source_paths[] = {SOURCES(PATH_OF)};
 
 static void require(nvrtcResult result) {
     if (result != NVRTC_SUCCESS)
         die(EXIT_FAILED, "NVRTC failed: %s; check the CUDA Toolkit", nvrtcGetErrorString(result));
 }
 
-struct usage usage_of_all(const struct layout *layout, unsigned use) {
-    struct usage usage = {0};
-    memset(usage.fields, (int)use, layout->field_count);
-    return usage;
-}
-
-static char *layout_initialiser(const struct layout *layout) {
-    char *text = text_of("{%u,%u,{", layout->field_count, layout->group_count);
-    for (const struct layout_field *at = layout->fields; at < layout->fields + layout->field_count;
-         at++)
-        extend(&text, "{%u,%u,%u},", at->size, at->group, at->offset);
-    extend(&text, "},{");
-    for (const struct layout_group *at = layout->groups; at < layout->groups + layout->group_count;
-         at++)
-        extend(&text, "{%u,%u,%u,%u},", at->stride, at->tile, at->align, at->before);
-    extend(&text, "}}");
-    return text;
-}
-
-static char *usage_initialiser(const struct layout *layout, const struct usage *usage) {
+static char *usage_initialiser(const struct coalesce_layout *layout, const struct usage *usage) {
     char *text = text_of("{{");
     for (unsigned f = 0; f < layout->field_count; f++)
         extend(&text, "%u,", usage->fields[f]);
@@ -63,61 +62,36 @@ static _Noreturn void die_with_log(nvrtcProgram program) {
         "a record kernel did not compile; please report this with the struct:\n%.4000s", log);
 }
 
-/* The expression that names the kernel, and the source that has it. */
-static char *source_of(const struct compiled *compiled, struct phrase *instance) {
-    static const char *const templates[] = {"records_plain", "records_streamed", "records_shared",
-                                            "records_by_library"};
-    if (compiled->layout_type) {
-        *instance = phrase("coalesce::v2::convert_kernel<%s, coalesce::v2::converted>",
-                           compiled->to_structs ? "false" : "true");
-        return text_of("#include \"coalesce/core/convert.cuh\"\nnamespace coalesce::v2 { using "
-                       "converted = %s; }\n",
-                       compiled->layout_type);
-    }
-    *instance = phrase("%s<Update<Table, %s>, route(%d)>", templates[compiled->method],
-                       compiled->usage->multiply_adds ? "true" : "false", compiled->route);
-    char *const layout = layout_initialiser(compiled->layout), *const usage = usage_initialiser(
-                                                                   compiled->layout,
-                                                                   compiled->usage);
-    char *const source = text_of("#define TABLE_LAYOUT %s\n#define TABLE_USAGE %s\n%s", layout,
-                                 usage, runtime_source);
+static char *source_of(const struct compiled *compiled) {
+    char *const layout = layout_initialiser(compiled->layout, NULL);
+    char *const usage = usage_initialiser(compiled->layout, compiled->usage);
+    char *const source =
+        text_of("#define TABLE_LAYOUT %s\n#define TABLE_USAGE %s\n"
+                "#define COMPUTES %d\n#define ROUTE route(%d)\n%s",
+                layout, usage, compiled->usage->multiply_adds > 0, compiled->route, kernel_text);
     free(layout);
     free(usage);
     return source;
 }
 
 void compile_kernel(struct compiled *compiled, int capability) {
-    struct phrase instance;
-    char *const source = source_of(compiled, &instance);
     const int target = best_target(capability);
     const bool is_native = target == capability; /* or else the driver finishes the PTX */
-    char *const options[] = {
-        text_of("-arch=%s_%d", is_native ? "sm" : "compute", target), text_of("-std=c++17"),
-        text_of("-default-device"),
-        text_of("-DCOALESCE_ARCH=%d", COALESCE_ARCH), /* by which the launch is sized */
-    };
+    const struct phrase architecture = phrase("-arch=%s_%d", is_native ? "sm" : "compute", target);
+    const char *const options[] = {architecture.text, "-std=c++17", "-default-device"};
 
+    char *const source = source_of(compiled);
     nvrtcProgram program;
-    require(nvrtcCreateProgram(&program, source, "runtime.cuh", header_count, header_texts,
-                               header_names));
+    require(nvrtcCreateProgram(&program, source, "model.cu", COUNT_OF(source_paths), source_texts,
+                               source_paths));
     free(source);
-    require(nvrtcAddNameExpression(program, instance.text));
-    if (nvrtcCompileProgram(program, COUNT_OF(options), (const char *const *)options) !=
-        NVRTC_SUCCESS)
+    if (nvrtcCompileProgram(program, COUNT_OF(options), options) != NVRTC_SUCCESS)
         die_with_log(program);
-    const char *symbol = NULL;
     size_t size = 0;
-    require(nvrtcGetLoweredName(program, instance.text, &symbol));
     require((is_native ? nvrtcGetCUBINSize : nvrtcGetPTXSize)(program, &size));
-    compiled->symbol = text_of("%s", symbol);
     compiled->image = allocate(size, 1);
     require((is_native ? nvrtcGetCUBIN : nvrtcGetPTX)(program, compiled->image));
-    if (!compiled->layout_type)
-        compiled->kernel.shape =
-            method_geometry(compiled->method, compiled->layout, compiled->usage, compiled->route);
     require(nvrtcDestroyProgram(&program));
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        free(options[i]);
 }
 
 void load_kernel(struct compiled *compiled) {
@@ -127,12 +101,21 @@ void load_kernel(struct compiled *compiled) {
     cudaError_t status =
         cudaLibraryLoadData(&library, compiled->image, NULL, NULL, 0, NULL, NULL, 0);
     status =
-        status != cudaSuccess ? status : cudaLibraryGetKernel(&kernel, library, compiled->symbol);
+        status != cudaSuccess ? status : cudaLibraryGetKernel(&kernel, library, "model_kernel");
     if (status != cudaSuccess)
         die(EXIT_FAILED, "cannot load a kernel: %s; update the driver", cudaGetErrorString(status));
-    compiled->kernel.function = kernel;
+    compiled->function = kernel;
 #else
     (void)compiled;
     die(EXIT_FAILED, "measuring a struct needs CUDA 12.8 or later: build with a newer toolkit");
 #endif
+}
+
+struct error launch_kernel(const struct compiled *compiled, struct record_job job) {
+    const dim3 blocks = {(unsigned)(round_up(job.n, BLOCK_THREADS) / BLOCK_THREADS), 1, 1};
+    const dim3 threads = {BLOCK_THREADS, 1, 1};
+    void *arguments[] = {&job};
+    const cudaError_t status =
+        cudaLaunchKernel(compiled->function, blocks, threads, arguments, 0, NULL);
+    return (struct error){status == cudaSuccess ? NULL : cudaGetErrorString(status)};
 }

@@ -17,7 +17,7 @@ static unsigned align_of(const struct part *member) {
 }
 
 /* Returns where the members end. */
-static unsigned sort_members(const struct record *record, struct layout *layout) {
+static unsigned sort_members(const struct record *record, struct coalesce_layout *layout) {
     unsigned end = 0;
     for (unsigned align = WIDEST_ALIGNMENT; align > 0; align /= 2)
         FOR_PARTS (member, &record->root) {
@@ -32,11 +32,12 @@ static unsigned sort_members(const struct record *record, struct layout *layout)
     return end;
 }
 
-struct layout redeclared(const struct record *record, enum declaration change) {
-    struct layout layout = {.field_count = record->count};
-    for (unsigned s = 0; s < record->count; s++)
-        layout.fields[s] =
-            (struct layout_field){record->scalars[s].size, 0, record->scalars[s].offset};
+struct coalesce_layout redeclared(const struct record *record, enum declaration change) {
+    struct coalesce_layout layout = empty_layout_of(record);
+    for (unsigned s = 0; s < record->count; s++) {
+        const struct scalar *const scalar = &record->scalars[s];
+        layout.fields[s] = (struct coalesce_field){scalar->size, 0, scalar->offset, scalar->offset};
+    }
     unsigned size = record->size, align = record->align;
     if (change == DECLARED_SORTED && can_be_sorted(record))
         size = (unsigned)round_up(sort_members(record, &layout), align);
@@ -50,7 +51,7 @@ struct layout redeclared(const struct record *record, enum declaration change) {
 
 void print_declaration(FILE *out, const char *indent, const struct record *record,
                        enum declaration change) {
-    const struct layout layout = redeclared(record, change);
+    const struct coalesce_layout layout = redeclared(record, change);
     const char *const colon = strchr(record->name, '<') ? NULL : strrchr(record->name, ':');
     const unsigned size = layout.groups->stride, align = layout.groups->align;
     fprintf(out, "%sstruct %s%s { ... };   // %u bytes%s\n", indent,

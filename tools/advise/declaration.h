@@ -9,7 +9,7 @@
  * and aligned as far as is free. */
 enum declaration { AS_DECLARED, DECLARED_ALIGNED, DECLARED_SORTED };
 
-struct layout redeclared(const struct record *record, enum declaration change);
+struct coalesce_layout redeclared(const struct record *record, enum declaration change);
 
 /* The lines to write, each after `indent`. */
 void print_declaration(FILE *out, const char *indent, const struct record *record,

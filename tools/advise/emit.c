@@ -5,13 +5,13 @@
 #include <libgen.h>
 #include <stdlib.h>
 
+#include "coalesce/version.h"
 #include "lib/base/cleanup.h"
 #include "lib/base/embed.h"
 #include "lib/base/files.h"
+#include "lib/base/installed.h"
 #include "lib/base/output.h"
 #include "tools/advise/accessors.h"
-#include "tools/advise/headers.h"
-#include "tools/advise/layout_type.h"
 #include "tools/advise/proxies.h"
 
 EMBED(header_template, "tools/advise/header.in");
@@ -102,7 +102,7 @@ static char *include_lines(const char *path, const struct source *source,
     return lines;
 }
 
-static char *group_lines(const struct record *record, const struct layout *layout) {
+static char *group_lines(const struct record *record, const struct coalesce_layout *layout) {
     char *text = NULL;
     size_t size = 0;
     FILE *const out = open_memstream(&text, &size);
@@ -147,17 +147,15 @@ static void write_header(FILE *out, const struct emission *emission,
         {"@NAME@", text_of("%s", record->name), false},
         {"@SPELLING@", text_of("%s", record->spelling), false},
         {"@LAYOUT@", text_of("%s", candidate->name), false},
-        {"@BYTES@", text_of("%u", layout_record_bytes(&candidate->layout)), false},
+        {"@BYTES@", text_of("%u", coalesce_record_bytes(&candidate->layout)), false},
         {"@GROUPS@", group_lines(record, &candidate->layout), false},
         {"@NOTES@", comment_lines(code.renamings), false},
         {"@INCLUDE@", include_lines(emission->path, emission->probe->source, record), false},
-        {"@TABLE@", layout_type(record, &candidate->layout), false},
-        {"@LIBRARY_IN_C@", joined_headers(IN_C), false},
-        {"@LIBRARY@", joined_headers(IN_THE_POINTER), false},
+        {"@MAJOR@", text_of("%d", COALESCE_VERSION_MAJOR), false},
+        {"@MINOR@", text_of("%d", COALESCE_VERSION_MINOR), false},
         {"@CHECKS@", code.checks, true},
         {"@ACCESSORS@", code.accessors, true},
-        {"@STORES@", code.stores, true},
-        {"@LOADS@", code.loads, true},
+        {"@SCALARS@", code.scalars, true},
         {"@PROXIES@", write_proxies(record, &candidate->layout), true},
         {0},
     };
@@ -219,7 +217,9 @@ char *emit_header(struct emission *emission, const struct candidate *candidate) 
 
 void print_emission(FILE *out, const struct emission *emission, const struct candidate *candidate) {
     const struct record *const record = emission->record;
-    fprintf(out, "Wrote %s for %s.\n", emission->path, candidate->name);
+    char *const folder = shell_quoted(library_include_folder());
+    fprintf(out, "Wrote %s for %s. Compile with -I%s\n", emission->path, candidate->name, folder);
+    free(folder);
     if (record->is_beside_main)
         fprintf(out, "%s has a main, so include the header there, after the struct.\n",
                 emission->probe->source->header);
@@ -232,7 +232,7 @@ void print_emission(FILE *out, const struct emission *emission, const struct can
     struct member_code code = write_member_code(record, &candidate->layout);
     fputs(code.renamings, out);
     print_cautions(out, record, &candidate->layout);
-    char *const texts[] = {code.checks, code.accessors, code.stores, code.loads, code.renamings};
+    char *const texts[] = {code.checks, code.accessors, code.scalars, code.renamings};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
 }

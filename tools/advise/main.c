@@ -154,7 +154,7 @@ static struct scores rank_layouts(const struct study *study, const struct option
     const struct scores timed =
         measure_scores(study, chosen, &device,
                        &(struct run_options){.csv = options->csv, .label = study->record->name});
-    if (isnan(score_of(timed, study->current, false)->total_ms.value))
+    if (isnan(score_of(timed, study->current)->total_ms.value))
         die(EXIT_FAILED, "the records do not fit this GPU's free memory; lower --n");
     print_subject(study, phrase("%s, %zu of %zu layouts timed", device.facts.device, chosen.count,
                                 predicted.count)

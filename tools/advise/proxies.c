@@ -5,10 +5,11 @@
 #include "lib/base/text.h"
 #include "lib/dwarf/scalars.h"
 #include "tools/advise/accessors.h"
+#include "tools/advise/table.h"
 
 struct writer {
     const struct record *record;
-    const struct layout *layout;
+    const struct coalesce_layout *layout;
     char *code;
     unsigned types; /* that have been named so far */
     unsigned bindings;
@@ -61,14 +62,14 @@ static unsigned alignment_if_whole(const struct writer *writer, unsigned offset,
     const unsigned first = scalar_at(record, offset);
     if (first == record->count)
         return 0;
-    const struct layout_field lead = writer->layout->fields[first];
-    const struct layout_group group = writer->layout->groups[lead.group];
+    const struct coalesce_field lead = writer->layout->fields[first];
+    const struct coalesce_group group = writer->layout->groups[lead.group];
     const unsigned inside = offset - record->scalars[first].offset, start = lead.offset + inside;
     if (start + size > group.stride || (group.tile > 1 && inside + size > lead.size))
         return 0;
     for (unsigned s = 0; s < record->count; s++) {
         const struct scalar *const scalar = &record->scalars[s];
-        const struct layout_field field = writer->layout->fields[s];
+        const struct coalesce_field field = writer->layout->fields[s];
         const bool belongs =
             scalar->offset < offset + size && offset < scalar->offset + scalar->size;
         const bool is_there = field.group == lead.group && field.offset < start + size &&
@@ -98,8 +99,8 @@ static bool is_public(const struct part *part) {
 /* Outside any template, where nvcc leaves such an expression as it is. */
 static struct phrase write_type(struct writer *writer, struct member member) {
     const struct phrase name = phrase("@p@_member_%u", ++writer->types);
-    extend(&writer->code, "typedef std::remove_reference<decltype(%s)>::type %s;\n",
-           member.expression, name.text);
+    extend(&writer->code, "using %s = std::remove_reference_t<decltype(%s)>;\n", name.text,
+           member.expression);
     return name;
 }
 
@@ -110,25 +111,26 @@ static char *write_class(struct writer *writer, struct member member, const char
 static char *access_to(struct writer *writer, struct member member, bool *is_reference) {
     const struct part *const part = member.part;
     const struct phrase own = write_type(writer, member);
-    char *const arguments =
-                    text_of("Coalesce_Q, %s, %u, %u", own.text, low_of(member), high_of(member)),
+    char *const arguments = text_of("Coalesce_Record, %s, %u, %u", own.text, low_of(member),
+                                    high_of(member)),
                 *type;
     *is_reference = binds_a_reference(writer, member);
     if (*is_reference) {
-        type = text_of("v2::whole<%s>", arguments);
+        type = text_of("drop_in::whole<%s>", arguments);
     } else if (part->kind == PART_BITS) {
-        type = text_of("v2::bit_field<%s, %u, %u>", arguments, part->first_bit, part->bit_count);
+        type =
+            text_of("drop_in::bit_field<%s, %u, %u>", arguments, part->first_bit, part->bit_count);
     } else if (part->kind == PART_ARRAY && !part->is_vector) {
         const struct member element = inner_member(member, part->parts);
         bool gives_references = false;
         char *const inner = access_to(writer, element, &gives_references);
-        type = text_of(gives_references ? "v2::array_proxy<%s, %u>"
-                                        : "v2::array_proxy<v2::in_pieces<%s>, %u>",
+        type = text_of(gives_references ? "drop_in::array_proxy<%s, %u>"
+                                        : "drop_in::array_proxy<drop_in::in_pieces<%s>, %u>",
                        inner, part->parts->size);
         free(inner);
         free(element.offsets);
     } else if (part->kind < PART_ARRAY) {
-        type = text_of("v2::unaligned<%s>", arguments);
+        type = text_of("drop_in::unaligned<%s>", arguments);
     } else {
         type = write_class(writer, member, phrase("%s_proxy", own.text).text, own.text);
     }
@@ -153,18 +155,19 @@ static void add_members(struct writer *writer, struct member whole, unsigned sta
         const unsigned own_type = writer->types + 1;
         bool is_reference = false;
         char *const type = *part->name ? access_to(writer, member, &is_reference) : NULL;
-        const struct phrase place =
+        const struct phrase arguments =
             phrase("coalesce_where, coalesce_start + %u", low_of(member) - start);
         if (!type) {
             add_members(writer, member, start, code);
         } else if (is_reference) {
             extend(&code->declarations, "    typename %s::type %s;\n", type, part->name);
-            extend(&code->initialisers, ",\n        %s(%s::at(%s))", part->name, type, place.text);
+            extend(&code->initialisers, ",\n        %s(%s::at(%s))", part->name, type,
+                   arguments.text);
         } else {
             extend(&code->declarations, "    const %s %s;\n", type, part->name);
-            extend(&code->initialisers, ",\n        %s(%s)", part->name, place.text);
+            extend(&code->initialisers, ",\n        %s(%s)", part->name, arguments.text);
             extend(&code->warnings, "    COALESCE_SHORT_LIVED const %s %s;\n", type, part->name);
-            extend(&code->warning_initialisers, ", %s(%s)", part->name, place.text);
+            extend(&code->warning_initialisers, ", %s(%s)", part->name, arguments.text);
         }
         if (type)
             extend(&code->getters, "    COALESCE_BINDING(%u, @p@_member_%u, %s)\n", code->count++,
@@ -197,15 +200,15 @@ static void write_method(struct writer *writer, struct member member,
 
 /* What only p[i] itself has. */
 static void write_element(struct writer *writer, const struct members_code *members) {
-    extend(
-        &writer->code,
-        "    COALESCE_ELEMENT(@p@_element, @p@_pointee)\n%s};\n\n"
-        "COALESCE_BEGIN_QUIET\ntemplate <class Coalesce_Q> struct @p@_pointee : "
-        "@p@_element<Coalesce_Q> {\n%s"
-        "    COALESCE_HOST_DEVICE @p@_pointee(v2::place coalesce_where, unsigned coalesce_start)\n"
-        "      : @p@_element<Coalesce_Q>(coalesce_where, coalesce_start)%s {}\n    using "
-        "@p@_element<Coalesce_Q>::operator=;\n};\nCOALESCE_END_QUIET\n",
-        members->getters, members->warnings, members->warning_initialisers);
+    extend(&writer->code,
+           "    COALESCE_ELEMENT(@p@_element, @p@_pointee)\n%s};\n\n"
+           "COALESCE_BEGIN_QUIET\ntemplate <class Coalesce_Record> struct @p@_pointee : "
+           "@p@_element<Coalesce_Record> {\n%s"
+           "    COALESCE_HOST_DEVICE @p@_pointee(drop_in::cursor coalesce_where, unsigned "
+           "coalesce_start)\n"
+           "      : @p@_element<Coalesce_Record>(coalesce_where, coalesce_start)%s {}\n    using "
+           "@p@_element<Coalesce_Record>::operator=;\n};\nCOALESCE_END_QUIET\n",
+           members->getters, members->warnings, members->warning_initialisers);
     writer->bindings = members->count;
 }
 
@@ -216,25 +219,26 @@ static char *write_class(struct writer *writer, struct member member, const char
                                    text_of("%s", ""), text_of("%s", ""), 0};
     add_members(writer, member, low_of(member), &members);
     /* In the name of a base, nvcc would spell an unnamed type in a way that gcc cannot read. */
-    extend(&writer->code, "template <class Q> struct %s_value { typedef like<Q, %s> type; };\n",
-           name, type);
-    char *const value = text_of("typename %s_value<Coalesce_Q>::type", name);
-    char *const base =
-        text_of("v2::class_proxy<%s<Coalesce_Q>, %s, Coalesce_Q, %u, %u, %u>", name, value,
-                low_of(member), low_of(member) + data_bytes(member.part), high_of(member));
     extend(&writer->code,
-           "\ntemplate <class Coalesce_Q> struct %s : %s {\n    using coalesce_self = %s;\n    "
-           "using coalesce_value = %s;\n%s\n"
-           "    COALESCE_HOST_DEVICE %s(v2::place coalesce_where, unsigned coalesce_start)\n"
-           "      : %s(coalesce_where, coalesce_start)%s {}\n    COALESCE_ASSIGNABLE(%s)\n",
-           name, base, name, value, members.declarations, name, base, members.initialisers, name);
+           "template <class Record> struct %s_value { using type = like<Record, %s>; };\n", name,
+           type);
+    char *const value = text_of("typename %s_value<Coalesce_Record>::type", name);
+    char *const base =
+        text_of("drop_in::class_proxy<%s<Coalesce_Record>, %s, Coalesce_Record, %u, %u, %u>", name,
+                value, low_of(member), low_of(member) + data_bytes(member.part), high_of(member));
+    extend(&writer->code,
+           "template <class Coalesce_Record> struct %s : %s {\n"
+           "    COALESCE_PROXY(%s)\n%s\n"
+           "    COALESCE_HOST_DEVICE %s(drop_in::cursor coalesce_where, unsigned coalesce_start)\n"
+           "      : %s(coalesce_where, coalesce_start)%s {}\n",
+           name, base, name, members.declarations, name, base, members.initialisers);
     for (size_t m = 0; m < member.part->method_count; m++)
         if (!has_member(member.part, member.part->methods[m].name))
             write_method(writer, member, &member.part->methods[m]);
     if (member.part == &writer->record->root)
         write_element(writer, &members);
     else
-        extend(&writer->code, "};\n");
+        extend(&writer->code, "};\n\n");
     char *const texts[] = {value,
                            base,
                            members.declarations,
@@ -244,7 +248,7 @@ static char *write_class(struct writer *writer, struct member member, const char
                            members.getters};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
-    return text_of("%s<Coalesce_Q>", name);
+    return text_of("%s<Coalesce_Record>", name);
 }
 
 static struct member root_of(const struct record *record) {
@@ -253,8 +257,8 @@ static struct member root_of(const struct record *record) {
 }
 
 /* Whether p[i] can be the struct itself. Its first bytes may be a hole. */
-static bool keeps_struct_whole(const struct record *record, const struct layout *layout) {
-    const struct layout_group group = layout->groups[0];
+static bool keeps_struct_whole(const struct record *record, const struct coalesce_layout *layout) {
+    const struct coalesce_group group = layout->groups[0];
     bool is_whole = layout->group_count == 1 && group.tile == 1 && group.stride >= record->size &&
                     group.stride % record->align == 0;
     for (unsigned s = 0; s < record->count; s++)
@@ -262,25 +266,29 @@ static bool keeps_struct_whole(const struct record *record, const struct layout 
     return is_whole;
 }
 
-char *write_proxies(const struct record *record, const struct layout *layout) {
+char *write_proxies(const struct record *record, const struct coalesce_layout *layout) {
     const bool is_whole = keeps_struct_whole(record, layout);
     struct writer writer = {.record = record, .layout = layout};
+    char *const table = layout_initialiser(layout, record);
+    extend(&writer.code, "namespace coalesce::drop_in {\n");
+    if (!is_whole)
+        extend(&writer.code, "template <class Record> struct @p@_element;\n"
+                             "template <class Record> struct @p@_pointee;\n\n");
     extend(&writer.code,
-           "namespace coalesce {\nnamespace v2 {\ntypedef @P@_LAYOUT @p@_layout;\n"
-           "template <class Q> struct @p@_element;\ntemplate <class Q> struct @p@_pointee;\n}\n"
-           "namespace drop_in {\ntemplate <> struct layout_of<::@p@_struct> {\n    typedef "
-           "v2::@p@_layout type;\n"
-           "    template <class Q> using element = v2::%s_element<Q>;\n};\n}\n"
-           "COALESCE_DEFINE_POINTER(::@p@_struct)\n",
-           is_whole ? "whole" : "@p@");
+           "template <> struct description<::@p@_struct> {\n"
+           "    static constexpr coalesce_layout fields = %s;\n"
+           "    template <class Record> using element = %s_element<Record>;\n};\n}\n"
+           "COALESCE_DEFINE_POINTER(::@p@_struct)\n\nnamespace coalesce::drop_in {\n",
+           table, is_whole ? "whole" : "@p@");
+    free(table);
     if (is_whole) {
         extend(&writer.code,
-               "typedef decltype(v2::check_derivable<::@p@_struct>()) @p@_is_checked;\n}\n");
+               "using @p@_is_checked = decltype(check_derivable<::@p@_struct>());\n}\n");
         return writer.code;
     }
-    extend(&writer.code, "namespace v2 {\nCOALESCE_BEGIN_ANY_CALL\n");
+    extend(&writer.code, "COALESCE_BEGIN_ANY_CALL\n");
     free(write_class(&writer, root_of(record), "@p@_element", "::@p@_struct"));
-    extend(&writer.code, "COALESCE_END_ANY_CALL\n}\n}\nCOALESCE_DEFINE_BINDINGS(@p@_element, %u)\n",
+    extend(&writer.code, "COALESCE_END_ANY_CALL\n}\nCOALESCE_DEFINE_BINDINGS(@p@_element, %u)\n",
            writer.bindings);
     return writer.code;
 }
@@ -299,17 +307,17 @@ static bool is_whole_or_an_array_of_such(const struct writer *writer, struct mem
     return is_whole;
 }
 
-bool keeps_members_whole(const struct record *record, const struct layout *layout) {
+bool keeps_members_whole(const struct record *record, const struct coalesce_layout *layout) {
     return keeps_struct_whole(record, layout) ||
            is_whole_or_an_array_of_such(&(struct writer){.record = record, .layout = layout},
                                         root_of(record));
 }
 
-double handicap_of(const struct record *record, const struct layout *layout) {
+double handicap_of(const struct record *record, const struct coalesce_layout *layout) {
     return keeps_members_whole(record, layout) ? 1 : 1.1;
 }
 
-void print_cautions(FILE *out, const struct record *record, const struct layout *layout) {
+void print_cautions(FILE *out, const struct record *record, const struct coalesce_layout *layout) {
     if (keeps_struct_whole(record, layout))
         return;
     struct writer writer = {.record = record, .layout = layout};

@@ -55,9 +55,9 @@ struct scores shortlist(const struct study *study, struct scores predicted, size
     return kept;
 }
 
-const struct score *score_of(struct scores scores, size_t candidate, bool tuned) {
+const struct score *score_of(struct scores scores, size_t candidate) {
     for (size_t i = 0; i < scores.count; i++)
-        if (scores.all[i].candidate == candidate && scores.all[i].tuned == tuned)
+        if (scores.all[i].candidate == candidate)
             return &scores.all[i];
     return NULL;
 }
@@ -67,7 +67,7 @@ const struct score *score_of(struct scores scores, size_t candidate, bool tuned)
 static double believable_share(const struct study *study, struct scores scores, size_t k) {
     const double least_to_gain = 0.2;
     const struct kernel *const kernels = study->workload->kernels;
-    const struct score *const current = score_of(scores, study->current, false);
+    const struct score *const current = score_of(scores, study->current);
     double measured_ms = 0, now_ms = 0, best_ms = 0;
     for (size_t part = 0; part < study->workload->count; part++) {
         if (part != k && (kernels[k].rank == 0 || kernels[part].rank != kernels[k].rank))
@@ -87,7 +87,7 @@ static double believable_share(const struct study *study, struct scores scores, 
  * left in any case, to rank the layouts by. */
 static void keep_within_the_trace(const struct study *study, struct scores *scores) {
     const struct workload *const workload = study->workload;
-    const struct score *const current = score_of(*scores, study->current, false);
+    const struct score *const current = score_of(*scores, study->current);
     const double allowed_ms = fmax(workload->most_saved_ms, workload->program_ms / 1000);
     double most_ms = allowed_ms;
     for (const struct score *score = scores->all; score < scores->all + scores->count; score++) {
@@ -102,7 +102,7 @@ static void keep_within_the_trace(const struct study *study, struct scores *scor
 
 void add_up(const struct study *study, struct scores *scores) {
     const struct workload *const workload = study->workload;
-    const struct score *const current = score_of(*scores, study->current, false);
+    const struct score *const current = score_of(*scores, study->current);
     double unexplained_ms = workload->program_ms;
     for (size_t k = 0; k < workload->count; k++)
         scores->weights[k] = workload->kernels[k].weight *
@@ -137,7 +137,7 @@ static int by_time(const void *left, const void *right) {
     const struct score *const a = left, *const b = right;
     const double first = fmin(a->total_ms.value, INFINITY),
                  second = fmin(b->total_ms.value, INFINITY);
-    return a->tuned != b->tuned ? a->tuned - b->tuned : (first > second) - (first < second);
+    return (first > second) - (first < second);
 }
 
 void rank_by_time(struct scores scores) {

@@ -16,7 +16,6 @@ struct study {
 
 struct score {
     size_t candidate;
-    bool tuned;
     struct traffic predicted[MAX_KERNELS];
     double predicted_cost; /* weighted, in bytes of DRAM traffic that would take as long */
 
@@ -49,10 +48,10 @@ void add_up(const struct study *study, struct scores *scores);
 const struct kernel *slowed_kernel(const struct study *study, const struct score *score,
                                    const struct score *current);
 
-/* Plain before tuned, then by time, with those that have none last. */
+/* The fastest first, with those that have none last. */
 void rank_by_time(struct scores scores);
 
-/* The plain score of a candidate, or the tuned one; NULL if there is none. */
-const struct score *score_of(struct scores scores, size_t candidate, bool tuned);
+/* NULL if the candidate has none. */
+const struct score *score_of(struct scores scores, size_t candidate);
 
 #endif

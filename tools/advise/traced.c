@@ -4,9 +4,8 @@
 #include <stdlib.h>
 
 #include "lib/csv/reader.h"
-#include "tools/trace/arrays.h"
-#include "tools/trace/names.h"
-#include "tools/trace/rows.h"
+#include "lib/trace/names.h"
+#include "lib/trace/rows.h"
 
 /* Adds `use` to the scalars in ranges such as "0..11 24..27". False if they are no such ranges. */
 static bool mark_bytes(const struct record *record, const char *ranges, unsigned use,
@@ -106,7 +105,7 @@ static const char *unique_name(const struct workload *workload, const char *kern
                                 *kernel ? kernel : "kernel");
     for (char *c = stem.text; *c; c++)
         *c = isalnum((unsigned char)*c) ? *c : '_';
-    size_t namesakes = same(stem.text, CONVERSION);
+    size_t namesakes = 0;
     for (size_t k = 0; k < workload->count; k++)
         namesakes += strncmp(workload->kernels[k].name, stem.text, strlen(stem.text)) == 0 &&
                      strchr(".", workload->kernels[k].name[strlen(stem.text)]);
@@ -115,10 +114,10 @@ static const char *unique_name(const struct workload *workload, const char *kern
 
 /* By how many fields two model kernels differ; by more than all if in their kind. */
 static unsigned difference(const struct kernel *a, const struct kernel *b) {
-    unsigned count = (a->order != b->order) * 2 * LAYOUT_MAX_FIELDS +
+    unsigned count = (a->order != b->order) * 2 * COALESCE_MOST_FIELDS +
                      (a->window != b->window || a->usage.load_width != b->usage.load_width ||
-                      a->usage.store_width != b->usage.store_width || !same(a->call, b->call));
-    for (unsigned f = 0; f < LAYOUT_MAX_FIELDS; f++)
+                      a->usage.store_width != b->usage.store_width);
+    for (unsigned f = 0; f < COALESCE_MOST_FIELDS; f++)
         count += a->usage.fields[f] != b->usage.fields[f];
     return count;
 }
@@ -133,11 +132,10 @@ static void add_kernel(struct workload *workload, struct kernel kernel) {
     struct kernel *nearest = workload->kernels;
     for (struct kernel *at = nearest; at < workload->kernels + MAX_KERNELS; at++)
         nearest = difference(at, &kernel) < difference(nearest, &kernel) ? at : nearest;
-    for (unsigned f = 0; f < LAYOUT_MAX_FIELDS; f++)
+    for (unsigned f = 0; f < COALESCE_MOST_FIELDS; f++)
         nearest->usage.fields[f] |= kernel.usage.fields[f];
     nearest->weight += kernel.weight;
     nearest->measured_ms += kernel.measured_ms;
-    nearest->call = same(nearest->call, kernel.call) ? kernel.call : "";
 }
 
 /* A program whose accesses are no wider than its members may not merge them in any layout. */
@@ -155,14 +153,13 @@ static void add_row(struct workload *workload, const struct reading *reading,
         visits_of_kernel += reading->matching.rows[i].rank == row->rank
                                 ? (double)reading->matching.rows[i].visits + 1
                                 : 0;
-    struct kernel kernel = {
-        .name = row->kernel,
-        .usage = {.load_width = width_of(row->load_width, reading->record),
-                  .store_width = width_of(row->store_width, reading->record)},
-        .window = row->reach,
-        .rank = row->rank,
-        .measured_ms = row->total_ms * ((double)row->visits + 1) / visits_of_kernel,
-        .call = same(row->call, CALL_FOR_EACH) || same(row->call, CALL_TRANSFORM) ? row->call : ""};
+    struct kernel kernel = {.name = row->kernel,
+                            .usage = {.load_width = width_of(row->load_width, reading->record),
+                                      .store_width = width_of(row->store_width, reading->record)},
+                            .window = row->reach,
+                            .rank = row->rank,
+                            .measured_ms =
+                                row->total_ms * ((double)row->visits + 1) / visits_of_kernel};
     while (!same(order_names[kernel.order], row->order))
         kernel.order++;
     /* A model kernel makes one pass. Only at random does every further visit go to DRAM again. */

@@ -9,11 +9,11 @@
 #include "lib/base/cleanup.h"
 #include "lib/base/files.h"
 #include "lib/base/grid.h"
+#include "lib/trace/run.h"
+#include "lib/trace/times.h"
 #include "tools/advise/declaration.h"
 #include "tools/advise/outputs.h"
 #include "tools/advise/proxies.h"
-#include "tools/trace/run.h"
-#include "tools/trace/times.h"
 
 enum { FAVOURITES = 3, MOST_TRIED = FAVOURITES + 3, FEWEST_RUNS = 3, MOST_RUNS = 9 };
 static const double steady_within = 1.01;
@@ -62,27 +62,26 @@ static bool has_its_kind(const struct trier *trier, size_t candidate) {
 static void choose_layouts(struct trier *trier, struct scores ranked) {
     include(trier, trier->study->current);
     for (size_t i = 0; i < ranked.count && trier->count <= FAVOURITES; i++)
-        if (!ranked.all[i].tuned && !has_its_kind(trier, ranked.all[i].candidate))
+        if (!has_its_kind(trier, ranked.all[i].candidate))
             include(trier, ranked.all[i].candidate);
     for (size_t i = 0, before = trier->count; i < ranked.count && trier->count == before; i++)
-        if (!ranked.all[i].tuned && !has_its_kind(trier, ranked.all[i].candidate) &&
+        if (!has_its_kind(trier, ranked.all[i].candidate) &&
             keeps_members_whole(trier->study->record,
                                 &trier->study->candidates.all[ranked.all[i].candidate].layout))
             include(trier, ranked.all[i].candidate);
     include(trier, trier->study->candidates.all[DECLARED_ALIGNED].original);
 }
 
-static void show_the_end_of(int output) {
-    char text[2000] = "";
-    const off_t size = lseek(output, 0, SEEK_END),
-                start = size >= (off_t)sizeof text ? size - (off_t)sizeof text + 1 : 0;
-    if (pread(output, text, sizeof text - 1, start) > 0)
-        fprintf(stderr, "%s%s\n", start ? "..." : "", text);
+static void show_the_end_of(const char *text) {
+    enum { SHOWN_BYTES = 2000 };
+    const size_t size = strlen(text);
+    const size_t start = size > SHOWN_BYTES ? size - SHOWN_BYTES : 0;
+    if (size > 0)
+        fprintf(stderr, "%s%s\n", start ? "..." : "", text + start);
 }
 
-static void compare_output(struct trier *trier, struct tried *tried, int output) {
-    size_t size = 0;
-    char *const text = read_file(phrase("/proc/self/fd/%d", output).text, SIZE_MAX, &size);
+static void compare_output(struct trier *trier, struct tried *tried, const char *output) {
+    char *const text = text_of("%s", output);
     const struct texts lines = sorted_lines(text);
     if (tried == trier->tried && tried->runs == 1) {
         trier->steady_lines = lines;
@@ -116,14 +115,13 @@ static const char *new_failure(struct trier *trier, const struct tried *tried,
 
 static void run_once(struct trier *trier, struct tried *tried) {
     char *const folder = fresh_folder();
-    const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC),
-              kept = memfd_create("output", MFD_CLOEXEC),
-              errors = memfd_create("errors", MFD_CLOEXEC);
-    if (nothing < 0 || kept < 0 || errors < 0)
-        die(EXIT_FAILED, "cannot open a file for the command's output");
-    char *const arguments[] = {"/bin/sh", "-c", (char *)trier->command, NULL};
-    const int status = run_injected(
-        arguments, &(struct injection){trier->library, folder, nothing, kept, errors, true});
+    const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (nothing < 0)
+        die(EXIT_FAILED, "cannot open /dev/null");
+    const char *const arguments[] = {"/bin/sh", "-c", trier->command, NULL};
+    const struct spawning how = {.input = nothing, .keeps_output = true, .in_own_group = true};
+    struct printed printed = run_injected(arguments, trier->library, folder, how);
+    const int status = printed.status;
     const struct timed_program program = read_times(folder);
     const char *const failure = new_failure(trier, tried, program.failures);
     if (failure)
@@ -136,12 +134,13 @@ static void run_once(struct trier *trier, struct tried *tried) {
     else
         tried->ms[tried->runs++] = program.total_ms;
     if (!*tried->failure.text)
-        compare_output(trier, tried, kept);
-    else if (!interrupted)
-        show_the_end_of(kept), show_the_end_of(errors);
-    close(errors);
+        compare_output(trier, tried, printed.output);
+    else if (!interrupted) {
+        show_the_end_of(printed.output);
+        show_the_end_of(printed.messages);
+    }
     close(nothing);
-    close(kept);
+    free_printed(&printed);
     free(program.failures.all);
     free(program.kernels);
     free(folder);

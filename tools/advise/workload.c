@@ -5,7 +5,6 @@
 #include "harness/sizes.h"
 #include "lib/base/program.h"
 #include "lib/base/text.h"
-#include "tools/trace/rows.h"
 
 static char *trimmed(char *text) {
     text += strspn(text, " ");
@@ -71,7 +70,7 @@ static void check_name(const struct workload *workload, const char *name) {
             "--kernel starts with a name of up to 64 letters, digits, _ - or . and a "
             "colon, as in 'cull:read=position'; not '%s'",
             name);
-    bool taken = same(name, CONVERSION);
+    bool taken = false;
     for (size_t k = 0; k < workload->count; k++)
         taken = taken || same(workload->kernels[k].name, name);
     if (taken)
@@ -85,7 +84,6 @@ static void add_kernel(struct workload *workload, const struct record *record, c
     for (char *setting; (setting = strsep(&rest, ";"));)
         if (*trimmed(setting))
             apply_setting(&kernel, record, setting);
-    kernel.call = kernel.order == ORDER_SEQUENTIAL ? CALL_FOR_EACH : "";
     if (memcmp(kernel.usage.fields, (struct usage){0}.fields, sizeof kernel.usage.fields) == 0)
         die(EXIT_BAD_INPUT, "the kernel '%s' touches nothing; add read=MEMBERS or write=MEMBERS",
             kernel.name);
@@ -100,7 +98,8 @@ struct workload parse_workload(const struct record *record, const char *const te
     return workload;
 }
 
-struct pass pass_of_kernel(const struct kernel *kernel, const struct layout *layout, size_t n) {
+struct pass pass_of_kernel(const struct kernel *kernel, const struct coalesce_layout *layout,
+                           size_t n) {
     const size_t cached_bytes = (size_t)4 << 20; /* the smallest L2 of a GPU that this runs on */
     return (struct pass){.layout = layout,
                          .usage = &kernel->usage,
@@ -108,5 +107,5 @@ struct pass pass_of_kernel(const struct kernel *kernel, const struct layout *lay
                          .random = kernel->order != ORDER_SEQUENTIAL,
                          .nearby = kernel->order == ORDER_LOCAL &&
                                    kernel->window <=
-                                       cached_bytes / at_least(layout_record_bytes(layout), 1)};
+                                       cached_bytes / at_least(coalesce_record_bytes(layout), 1)};
 }

@@ -7,9 +7,6 @@
 
 enum { MAX_KERNELS = 32, MOST_MULTIPLY_ADDS = 65536 };
 
-/* The workload of the rows that time a change of layout. */
-#define CONVERSION "conversion"
-
 struct kernel {
     const char *name;
     struct usage usage;
@@ -18,7 +15,6 @@ struct kernel {
     double weight;
     size_t rank;        /* in a trace, where each array of a kernel is a kernel here; or 0 */
     double measured_ms; /* of all its launches in a trace, or 0 */
-    const char *call;   /* of the library, that can take its place; or "" */
 };
 
 struct workload {
@@ -33,6 +29,7 @@ struct workload {
 struct workload parse_workload(const struct record *record, const char *const texts[], size_t count,
                                size_t n);
 
-struct pass pass_of_kernel(const struct kernel *kernel, const struct layout *layout, size_t n);
+struct pass pass_of_kernel(const struct kernel *kernel, const struct coalesce_layout *layout,
+                           size_t n);
 
 #endif

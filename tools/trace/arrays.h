@@ -3,9 +3,8 @@
 #define COALESCE_TOOLS_TRACE_ARRAYS_H
 
 #include "lib/model/layout.h"
+#include "lib/trace/rows.h"
 #include "tools/trace/parameters.h"
-
-enum array_shape { SHAPE_COLUMN, SHAPE_STRUCTS, SHAPE_TILES, SHAPE_ROWS, SHAPE_VALUE };
 
 /* What is wrong that no struct's layout mends. */
 enum fault {

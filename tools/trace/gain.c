@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "lib/model/model.h"
-#include "tools/trace/rows.h"
+#include "lib/trace/rows.h"
 
 /* In order, a record comes from DRAM once however often it is used. */
 static double trips(const struct array_use *use, size_t byte, enum access_kind kind) {

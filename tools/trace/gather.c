@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "lib/base/files.h"
+#include "lib/trace/names.h"
 #include "tools/trace/gain.h"
-#include "tools/trace/names.h"
 
 /* The launch of a kernel that is most like the one that was asked for. */
 struct traced {
@@ -109,7 +109,7 @@ static const char *byte_ranges(const struct array_use *use, enum access_kind kin
 
 static const char *members_of(const struct record *record, const struct array_use *use,
                               enum access_kind kind) {
-    bool chosen[LAYOUT_MAX_FIELDS] = {false};
+    bool chosen[COALESCE_MOST_FIELDS] = {false};
     for (unsigned byte = 0; byte < record->size && byte < use->byte_count; byte++)
         if (use->bytes[byte].by[kind] > 0 && scalar_at(record, byte) < record->count)
             chosen[scalar_at(record, byte)] = true;

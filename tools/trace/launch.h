@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "tools/trace/injected/files.h"
+#include "lib/trace/files.h"
 
 struct launch {
     struct launch_header header;

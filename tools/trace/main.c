@@ -7,11 +7,11 @@
 #include "lib/base/program.h"
 #include "lib/csv/writer.h"
 #include "lib/dwarf/reading.h"
+#include "lib/trace/run.h"
 #include "tools/trace/answer.h"
 #include "tools/trace/gather.h"
 #include "tools/trace/input.h"
 #include "tools/trace/plan.h"
-#include "tools/trace/run.h"
 
 static const char usage[] =
     "Usage: coalesce-trace [OPTION...] -- PROGRAM [ARGUMENT...]\n"
@@ -91,12 +91,13 @@ static const struct record *read_named(const struct options *options) {
 }
 
 /* Returns whether it went as the first run did. */
-static bool trace_accesses(const struct options *options, struct injection injection,
-                           struct timed_program *program, int first_status) {
+static bool trace_accesses(const struct options *options, const char *library, const char *folder,
+                           int input, struct timed_program *program, int first_status) {
     notice("running it again, unseen, to trace its accesses");
-    injection.output = injection.errors = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    const int status = run_injected(options->program, &injection);
-    const char *const problem = read_problems(injection.folder, program);
+    const struct spawning unseen = {.input = input, .keeps_output = true};
+    const int status =
+        run_injected((const char **)options->program, library, folder, unseen).status;
+    const char *const problem = read_problems(folder, program);
     if (problem)
         notice("some accesses could not be traced: %s", problem);
     if (status != first_status && !interrupted)
@@ -122,8 +123,9 @@ int main(int argc, char **argv) {
     const struct input input = share_input();
 
     defer_interrupts(&interrupted);
-    const int status = run_injected(
-        options.program, &(struct injection){times_library, folder, input.first, -1, -1, false});
+    const int status = run_injected((const char **)options.program, times_library, folder,
+                                    (struct spawning){.input = input.first})
+                           .status;
     struct timed_program program = read_times(folder);
     if (status != 0 && !interrupted)
         notice("%s %s", *options.program, ending_phrase(status).text);
@@ -140,10 +142,8 @@ int main(int argc, char **argv) {
     if (wanted == 0 && options.filter)
         notice("--filter matches no kernel");
     if (wanted > 0 && !interrupted)
-        is_whole = trace_accesses(&options,
-                                  (struct injection){accesses_library, folder, input_again(&input),
-                                                     -1, -1, false},
-                                  &program, status) &&
+        is_whole = trace_accesses(&options, accesses_library, folder, input_again(&input), &program,
+                                  status) &&
                    is_whole;
 
     for (size_t k = 0; k < program.count; k++)

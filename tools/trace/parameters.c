@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "tools/trace/names.h"
+#include "lib/trace/names.h"
 
 /* The last before the accesses, or else the first among them. */
 static const struct argument *argument_for(const struct launch_header *header,

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "lib/base/files.h"
-#include "tools/trace/names.h"
-#include "tools/trace/rows.h"
+#include "lib/trace/names.h"
+#include "lib/trace/rows.h"
 
 /* Each kernel of a graph has a log of its own, of 16 MB. */
 enum { ALWAYS_TRACED = 16, MOST_IN_GRAPHS = 64, SHORT_NS = 2000000 };

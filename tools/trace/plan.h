@@ -4,7 +4,7 @@
 
 #include <regex.h>
 
-#include "tools/trace/times.h"
+#include "lib/trace/times.h"
 
 /* Asks for the longest launch of each kernel that matters or that `filter` picks. Returns how many,
  * and gives each other kernel its reason. */

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "coalesce/core/hardware.h"
 #include "lib/base/fail.h"
+#include "lib/model/hardware.h"
 
 enum { WIDEST_STRUCT = 2048, NARROWEST_TILE = 8, WIDEST_TILE = 256 };
 

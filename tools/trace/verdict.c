@@ -95,14 +95,9 @@ static int by_saving(const void *left, const void *right) {
 }
 
 static void print_word(FILE *out, const char *word) {
-    const bool is_plain =
-        *word &&
-        !word[strspn(word,
-                     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+,.:/-")];
-    fputs(is_plain ? " " : " '", out);
-    for (; *word; word++)
-        fputs(*word == '\'' ? "'\\''" : (char[]){*word, '\0'}, out);
-    fputs(is_plain ? "" : "'", out);
+    char *const quoted = shell_quoted(word);
+    fprintf(out, " %s", quoted);
+    free(quoted);
 }
 
 static void print_command(FILE *out, const struct trace_row *array, struct next_step next) {

@@ -2,8 +2,8 @@
 #ifndef COALESCE_TOOLS_TRACE_VERDICT_H
 #define COALESCE_TOOLS_TRACE_VERDICT_H
 
+#include "lib/trace/rows.h"
 #include "tools/trace/arrays.h"
-#include "tools/trace/rows.h"
 
 /* What the next command is made of. Each may be NULL. */
 struct next_step {

@@ -1,21 +1,26 @@
-// The kernels that go through records in order. No warp touches global memory: a block copies a
-// tile into shared memory, works there with one thread per record, and copies it back.
+// The kernels that go through records in order. A block copies a tile into shared memory, works
+// there with one thread per record, and copies it back.
 #pragma once
 
+#include "coalesce/detail/arrays.cuh"
+#include "coalesce/detail/changes.cuh"
 #include "coalesce/tile.cuh"
 
 COALESCE_BEGIN(coalesce::detail)
 
 // A larger record is a long burst by itself.
 template <class T>
-constexpr bool fits_a_tile = sizeof(T) <= LARGEST_TILE_BYTES && alignof(T) <= LINE_BYTES;
+constexpr bool
+    fits_a_tile = moves_as_bytes<std::remove_const_t<T>> &&std::is_trivially_destructible_v<T> &&
+                  sizeof(T) <= largest_tile_bytes && alignof(T) <= line_bytes;
 
-template <class T>
-constexpr bool is_const = false;
-template <class T>
-constexpr bool is_const<const T> = true;
+// A narrow record's direct accesses are nearly coalesced, and a thread of a tile has several in
+// turn.
+constexpr bool is_too_little_to_stage(size_t bytes, size_t n) {
+    return bytes <= vector_bytes && n < tuning::narrow_staged_from / bytes;
+}
 
-// Calls body(k) for this thread's records among a block's `count`.
+// Calls body(k) for this thread's records among a block's `count`. The first `Threads` take part.
 template <unsigned Threads, unsigned Records, class Body>
 COALESCE_DEVICE void for_own_records(unsigned count, Body body) {
 #pragma unroll 4
@@ -24,104 +29,135 @@ COALESCE_DEVICE void for_own_records(unsigned count, Body body) {
             body(k);
 }
 
-template <bool OnCopies, class T, class F>
-COALESCE_DEVICE void visit_tile(T *records, size_t n, F &f) {
+// With `OnCopies` the functor gets each record in registers, and otherwise where it lies in the
+// tile.
+template <bool OnCopies, class T, class Functor>
+COALESCE_DEVICE void visit_tile(const tile<T> &staged, share own, Functor &functor) {
     constexpr geometry shape = struct_geometry(sizeof(T));
-    const share own = block_share(n, shape.records);
-    const tile<T> staged(block_memory, records + own.first, own.count);
-    staged.load_first();
     for_own_records<shape.threads, shape.records>(own.count, [&](unsigned k) {
         if constexpr (OnCopies) {
             T record = staged.get(k);
-            call(f, record, own.first + k, 0);
-            if constexpr (!is_const<T>)
+            call(functor, record, own.first + k, 0);
+            if constexpr (!std::is_const_v<T>)
                 staged.set(k, record);
         } else {
-            call(f, staged[k], own.first + k, 0);
+            call(functor, staged[k], own.first + k, 0);
         }
     });
-    if constexpr (!is_const<T>)
+}
+
+// Writes whole records back, unless they are const.
+template <class T, class Functor, bool OnCopies = tile<T>::copies_faster>
+__global__ void __launch_bounds__(block_threads)
+    whole_records_kernel(T *records, size_t n, Functor functor) {
+    const share own = block_share(n, struct_geometry(sizeof(T)).records);
+    const tile<T> staged(block_memory, records + own.first, own.count);
+    staged.load_first();
+    visit_tile<OnCopies>(staged, own, functor);
+    if constexpr (!std::is_const_v<T>)
         staged.store();
 }
 
-template <class T, class F, bool OnCopies = tile<T>::copies_faster>
-__global__ void __launch_bounds__(BLOCK_THREADS) for_each_kernel(T *records, size_t n, F f) {
-    visit_tile<OnCopies>(records, n, f);
+// A block has a second tile for what it loaded. Where it gets more threads, each has one record or
+// none.
+COALESCE_HOST_DEVICE constexpr geometry changes_geometry(unsigned record_bytes) {
+    geometry shape = struct_geometry(record_bytes);
+    shape.threads = at_least(shape.threads, tuning::comparing_threads);
+    shape.shared_bytes *= 2;
+    return shape;
 }
 
-// For a functor that seems to write nothing. If it does, its thread stores that record itself.
-template <class T, class F>
-__global__ void __launch_bounds__(BLOCK_THREADS) read_each_kernel(T *records, size_t n, F f) {
-    using plain = blob<sizeof(T), at_most(widest_access(alignof(T)), sizeof(unsigned))>;
-    const auto visit = [&](const T &staged, size_t i) {
-        const plain before = same_bytes<plain>(staged);
-        alignas(T) unsigned char bytes[sizeof(T)];
-        memcpy(bytes, &before, sizeof bytes);
-        call(f, *reinterpret_cast<T *>(bytes), i, 0);
-        const plain after = same_bytes<plain>(bytes);
-#pragma unroll
-        for (unsigned k = 0; k < plain::count; k++)
-            if (after.chunks[k] != before.chunks[k])
-                reinterpret_cast<plain *>(records)[i].chunks[k] = after.chunks[k];
-    };
-    visit_tile<tile<T>::copies_faster>(static_cast<const T *>(records), n, visit);
-}
-
-template <class In, class Out>
-struct transform_shape {
-    static constexpr geometry wider = struct_geometry(at_least(sizeof(In), sizeof(Out)));
-    static constexpr unsigned in_bytes = (wider.records * sizeof(In) / LINE_BYTES + 2) * LINE_BYTES;
-    static constexpr geometry value = {
-        wider.threads, wider.records, in_bytes + wider.records *unsigned{sizeof(Out)} + LINE_BYTES,
-        resident_blocks(wider.records *(sizeof(In) + sizeof(Out)) / 2, 1)};
-};
-
-template <class In, class Out, class F>
-__global__ void __launch_bounds__(BLOCK_THREADS)
-    transform_kernel(const In *in, Out *out, size_t n, F f) {
-    using shapes = transform_shape<In, Out>;
-    constexpr geometry shape = shapes::value;
-    const share own = block_share(n, shape.records);
-    const tile<const In> source(block_memory, in + own.first, own.count);
-    const tile<Out> target(block_memory + shapes::in_bytes, out + own.first, own.count);
-    source.load_first();
-    for_own_records<shape.threads, shape.records>(own.count, [&](unsigned k) {
-        if constexpr (tile<const In>::copies_faster) {
-            const In record = source.get(k);
-            target.set(k, f(record));
-        } else {
-            target.set(k, f(source[k]));
-        }
-    });
-    target.store();
-}
-
-template <class T, class F>
-__global__ void __launch_bounds__(BLOCK_THREADS) tabulate_kernel(T *out, size_t n, F f) {
+template <class T, class Functor, unsigned Grain, bool OnCopies = tile<T>::copies_faster>
+__global__ void __launch_bounds__(block_threads)
+    changes_kernel(T *records, size_t n, Functor functor) {
     constexpr geometry shape = struct_geometry(sizeof(T));
     const share own = block_share(n, shape.records);
-    const tile<T> target(block_memory, out + own.first, own.count);
-    for_own_records<shape.threads, shape.records>(
-        own.count, [&](unsigned k) { target.set(k, f(own.first + k)); });
-    target.store();
+    const tile<T> staged(block_memory, records + own.first, own.count);
+    const unsigned offset_in_line = address_of(records + own.first) % line_bytes;
+    const changed_tile<Grain> changes = {staged.outward(),
+                                         block_memory + shape.shared_bytes + offset_in_line};
+    staged.load_first();
+    changes.remember();
+    visit_tile<OnCopies>(staged, own, functor);
+    changes.store();
 }
 
-// `Steps` indices per thread, straight in global memory: a warp touches up to 32 sectors at a time.
-template <unsigned Steps, class F>
-__global__ void index_kernel(size_t n, F f) {
-    const unsigned records = Steps > 1 ? Steps * BLOCK_THREADS : blockDim.x;
-    const size_t start = blockIdx.x * size_t{records}, first = start + threadIdx.x;
-    if constexpr (Steps > 1)
-        if (n - start >= records) { // with no guards, the steps' loads overlap
-#pragma unroll
-            for (unsigned step = 0; step < Steps; step++)
-                f(first + step * BLOCK_THREADS);
-            return;
+// For a functor that writes nothing, but takes a reference that is not const.
+template <class T, class Functor>
+struct on_writable_copy {
+    Functor functor;
+
+    __device__ void operator()(const T &record, size_t i) {
+        alignas(T) unsigned char bytes[sizeof(T)];
+        const blob_like<T> chunks = same_bytes<blob_like<T>>(record);
+        memcpy(bytes, &chunks, sizeof bytes);
+        call(functor, *reinterpret_cast<T *>(bytes), i, 0);
+    }
+};
+
+// Whether assigning a Result to an Out only copies bytes. One of another type may be assigned by an
+// operator that keeps a part of the record, so it needs the record itself.
+template <class Out, class Result>
+constexpr bool is_stored_as_bytes =
+    std::is_scalar_v<Out> || std::is_same_v<std::decay_t<Result>, Out>;
+
+// Sets the block's record k to value(k).
+template <unsigned Threads, unsigned Records, class Out, class Value>
+COALESCE_DEVICE void fill_tile(unsigned char *memory, Out *out, share own, Value value) {
+    if constexpr (is_stored_as_bytes<Out, decltype(value(0))>) {
+        const tile<Out> target(memory, out + own.first, own.count);
+        for_own_records<Threads, Records>(own.count, [&](unsigned k) { target.set(k, value(k)); });
+        target.store();
+    } else {
+        for_own_records<Threads, Records>(
+            own.count, [&](unsigned k) { write_record(out, own.first + k, value(k)); });
+    }
+}
+
+template <class T, class Functor>
+__global__ void __launch_bounds__(block_threads)
+    tabulate_kernel(T *out, size_t n, Functor functor) {
+    constexpr geometry shape = struct_geometry(sizeof(T));
+    const share own = block_share(n, shape.records);
+    fill_tile<shape.threads, shape.records>(block_memory, out, own,
+                                            [&](unsigned k) { return functor(own.first + k); });
+}
+
+constexpr geometry tabulate_geometry(unsigned record_bytes) {
+    geometry shape = struct_geometry(record_bytes);
+    shape.resident.fewest_blocks = tuning::tabulate_warps / at_least(shape.threads / warp_lanes, 1);
+    return shape;
+}
+
+// The input's tile comes first in shared memory.
+COALESCE_HOST_DEVICE constexpr geometry transform_geometry(unsigned in_bytes, unsigned out_bytes) {
+    const unsigned wider_bytes = at_least(in_bytes, out_bytes);
+    geometry shape = struct_geometry(wider_bytes);
+    shape.shared_bytes =
+        staging_bytes(shape.records * in_bytes) + staging_bytes(shape.records * out_bytes);
+    shape.resident.block_bytes = shape.records * (in_bytes + out_bytes) / 2;
+    if (out_bytes > tuning::widest_quick_record)
+        shape.resident = {};
+    return shape;
+}
+
+// In may be const. The functor gets a copy of each record.
+template <class In, class Out, class Functor>
+__global__ void __launch_bounds__(block_threads)
+    transform_kernel(In *in, Out *out, size_t n, Functor functor) {
+    constexpr geometry shape = transform_geometry(sizeof(In), sizeof(Out));
+    const share own = block_share(n, shape.records);
+    const tile<In> source(block_memory, in + own.first, own.count);
+    source.load_first();
+    unsigned char *const target_memory = block_memory + staging_bytes(shape.records * sizeof(In));
+    fill_tile<shape.threads, shape.records>(target_memory, out, own, [&](unsigned k) {
+        if constexpr (tile<In>::copies_faster) {
+            In record = source.get(k);
+            return functor(record);
+        } else {
+            return functor(source[k]);
         }
-#pragma unroll 1
-    for (unsigned step = 0; step < Steps; step++)
-        if (first + step * BLOCK_THREADS < n)
-            f(first + step * BLOCK_THREADS);
+    });
 }
 
 COALESCE_END

@@ -2,32 +2,26 @@
 #pragma once
 
 #include "coalesce/detail/in_order.cuh"
-#include "coalesce/detail/launch.cuh"
 
 namespace coalesce {
 
 // What a call may assume about a map. The result is right even if the hint is not.
 enum class reach {
     anywhere,
-    nearby, // an index mostly stays within its own aligned window of 256 records
+    nearby, // An index mostly stays within its own aligned window of 256 records.
 };
 
 } // namespace coalesce
 
 COALESCE_BEGIN(coalesce::detail)
 
-// A launch bound's blocks per SM. Where they were not measured, the same cap on registers can
-// spill.
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 900
-constexpr unsigned permuting_blocks = PERMUTING_BLOCKS, grouping_blocks = GROUPING_BLOCKS;
-#else
-constexpr unsigned permuting_blocks = 0, grouping_blocks = 0;
-#endif
-
+// The side of a move that goes through the map: a gather's source, or a scatter's target.
 enum class mapped { source, target };
 
 struct transfer {
-    size_t from, to;
+    size_t from;
+    size_t to;
+    bool is_wanted = true;
 };
 
 template <mapped Side>
@@ -36,30 +30,38 @@ COALESCE_DEVICE transfer transfer_of(size_t own, size_t other) {
 }
 
 // Moves the items of a block, `Depth` per thread. All its loads are in flight before its first
-// store. place(item) gives an item's source and target.
-template <unsigned Depth, class Place, class Load, class Store>
-COALESCE_DEVICE void move_items(size_t count, Place place, Load load, Store store) {
-    const size_t left = count - blockIdx.x * size_t{BLOCK_THREADS * Depth};
+// store. route(item) gives an item's transfer.
+template <unsigned Depth, class Route, class Load, class Store>
+COALESCE_DEVICE void move_items(size_t count, Route route, Load load, Store store) {
+    const size_t left = count - blockIdx.x * size_t{block_threads * Depth};
     const auto move = [&](auto item_of, auto exists) {
-        transfer places[Depth];
+        transfer transfers[Depth];
         decltype(load(0)) in_flight[Depth];
 #pragma unroll
         for (unsigned k = 0; k < Depth; k++)
-            places[k] = place(item_of(k * BLOCK_THREADS + threadIdx.x));
+            transfers[k] = route(item_of(k * block_threads + threadIdx.x));
 #pragma unroll
         for (unsigned k = 0; k < Depth; k++)
-            in_flight[k] = load(places[k].from);
+            in_flight[k] = load(transfers[k].from);
 #pragma unroll
         for (unsigned k = 0; k < Depth; k++)
-            if (exists(k * BLOCK_THREADS + threadIdx.x))
-                store(places[k].to, in_flight[k]);
+            if (exists(k * block_threads + threadIdx.x) && transfers[k].is_wanted)
+                store(transfers[k].to, in_flight[k]);
     };
-    if (left >= BLOCK_THREADS * Depth)
+    if (left >= block_threads * Depth) {
         move([](unsigned item) { return item; }, [](unsigned) { return true; });
-    else // spare threads of the last block load its last item again
-        move([&](unsigned item) { return min(item, static_cast<unsigned>(left) - 1); },
-             [&](unsigned item) { return item < left; });
+        return;
+    }
+    // The spare threads of the last block load its last item again.
+    move([&](unsigned item) { return min(item, static_cast<unsigned>(left) - 1); },
+         [&](unsigned item) { return item < left; });
 }
+
+// An entry of a map that may have none for some records.
+struct optional_index {
+    size_t value;
+    bool is_set = true;
+};
 
 // Neighbouring lanes take neighbouring chunks of one struct, so a request covers a few whole
 // structs on the random side and contiguous bytes on the other.
@@ -67,62 +69,87 @@ template <mapped Side, unsigned Depth, class Blob, class Map>
 COALESCE_DEVICE void move_block_of_rows(const Blob *in, Map map, Blob *out, size_t n) {
     using chunk = typename Blob::chunk;
     constexpr unsigned chunks = Blob::count;
-    const size_t start = blockIdx.x * size_t{BLOCK_THREADS * Depth};
-    const auto place = [&](unsigned item) {
-        const unsigned nearby = static_cast<unsigned>(start % chunks) + item;
-        const auto other = static_cast<size_t>(map(start / chunks + nearby / chunks));
-        return transfer_of<Side>(start + item, other * chunks + nearby % chunks);
+    const size_t first_chunk = blockIdx.x * size_t{block_threads * Depth};
+    const auto route = [&](unsigned item) {
+        // Counted from the block's first record, a chunk's number needs only 32 bits.
+        const unsigned nearby = static_cast<unsigned>(first_chunk % chunks) + item;
+        const optional_index other = {map(first_chunk / chunks + nearby / chunks)};
+        transfer move =
+            transfer_of<Side>(first_chunk + item, other.value * chunks + nearby % chunks);
+        move.is_wanted = other.is_set;
+        return move;
     };
     move_items<Depth>(
-        n * chunks, place,
+        n * chunks, route,
         [&](size_t from) { return __ldg(reinterpret_cast<const chunk *>(in) + from); },
         [&](size_t to, chunk value) { reinterpret_cast<chunk *>(out)[to] = value; });
-}
-
-template <mapped Side, unsigned Depth, class Blob, class Index>
-__global__ void __launch_bounds__(BLOCK_THREADS, permuting_blocks)
-    rows_kernel(const Blob *in, const Index *map, Blob *out, size_t n) {
-    move_block_of_rows<Side, Depth>(
-        in, [&](size_t i) { return __ldg(map + i); }, out, n);
 }
 
 // A scatter's stores wait for nothing, and a record of one chunk has no others to wait for. Either
 // needs only enough bytes per thread that blocks do not end faster than an SM can start them.
 template <mapped Side, class Blob, unsigned Size = sizeof(typename Blob::chunk)>
 constexpr unsigned rows_depth = Side == mapped::target || Blob::count == 1
-                                    ? (Size <= 4 ? 4 : 1)
-                                    : at_most(at_least(GATHER_BYTES / Size, 1), GATHER_LOADS);
+                                    ? (Size <= word_bytes ? 4 : 1)
+                                    : at_most(at_least(tuning::gather_bytes / Size, 1),
+                                              tuning::gather_loads);
 
-// out[i] = in[source(i)]
-template <unsigned Depth, class Blob, class Source>
-__global__ void computed_rows_kernel(const Blob *in, Source source, Blob *out, size_t n) {
-    move_block_of_rows<mapped::source, Depth>(in, source, out, n);
+template <mapped Side, class Blob, class Map>
+__global__ void __launch_bounds__(block_threads, COALESCE_BLOCKS_PER_SM(tuning::permuting_blocks))
+    rows_kernel(const Blob *in, Map map, Blob *out, size_t n) {
+    move_block_of_rows<Side, rows_depth<Side, Blob>>(in, map, out, n);
 }
 
-template <class T, class Source>
-cudaError_t gather_computed(const T *in, Source source, T *out, size_t n, cudaStream_t stream) {
+// One side of record i is record map(i).
+template <mapped Side, class T, class Map>
+cudaError_t move_rows(const T *in, Map map, T *out, size_t n, cudaStream_t stream) {
     return as_blobs(in, out, [&](auto *from, auto *to) {
         using Blob = std::remove_pointer_t<decltype(to)>;
-        constexpr unsigned depth = rows_depth<mapped::source, Blob>;
-        return launch(computed_rows_kernel<depth, Blob, Source>,
-                      {BLOCK_THREADS, BLOCK_THREADS * depth, 0, 0}, n * Blob::count, stream, from,
-                      source, to, n);
+        const geometry shape = {block_threads, block_threads * rows_depth<Side, Blob>};
+        return launch(rows_kernel<Side, Blob, Map>, shape, n * Blob::count, stream, from, map, to,
+                      n);
     });
+}
+
+// out[i] = in[source(i)], for any two arrays.
+template <class In, class Source, class Out>
+cudaError_t gather_records(In in, Source source, Out out, size_t n, cudaStream_t stream) {
+    if constexpr (hold_the_same_bytes<In, Out>)
+        return move_rows<mapped::source>(in, source, out, n, stream);
+    else
+        return copy_records(in, source, out, same_index{}, n, stream);
 }
 
 constexpr unsigned nearby_records = 256;
 
-__host__ __device__ constexpr geometry nearby_geometry(unsigned record_bytes) {
+COALESCE_HOST_DEVICE constexpr geometry nearby_geometry(unsigned record_bytes) {
     geometry shape = tile_geometry(record_bytes, nearby_records, 1);
-    shape.shared_bytes += LINE_BYTES;
-    shape.resident++; // a block lives longer than one that only copies
+    shape.shared_bytes += line_bytes;
+    shape.resident.extra_blocks = 1; // A block lives longer than one that only copies.
     return shape;
+}
+
+// Whether this thread is the first of its block to name each of its targets. It is a barrier.
+template <unsigned Records, unsigned Threads>
+COALESCE_DEVICE bool names_each_once(const size_t (&targets)[Records / Threads], share own) {
+    __shared__ unsigned is_named[Records / warp_lanes];
+    for (unsigned word = threadIdx.x; word < Records / warp_lanes; word += Threads)
+        is_named[word] = 0;
+    __syncthreads();
+    bool is_first = true;
+#pragma unroll
+    for (unsigned step = 0; step < Records / Threads; step++) {
+        const size_t target = targets[step] - own.first;
+        const unsigned bit = 1U << target % warp_lanes;
+        if (step * Threads + threadIdx.x < own.count && target < own.count)
+            is_first &= (atomicOr(&is_named[target / warp_lanes], bit) & bit) == 0;
+    }
+    return is_first;
 }
 
 // A tile whose indices all stay inside it is shuffled in shared memory, so DRAM sees a plain copy.
 // Any other tile moves as in rows_kernel.
 template <mapped Side, class Blob, class Index>
-__global__ void __launch_bounds__(BLOCK_THREADS)
+__global__ void __launch_bounds__(block_threads)
     nearby_kernel(const Blob *in, const Index *map, Blob *out, size_t n) {
     constexpr geometry shape = nearby_geometry(sizeof(Blob));
     constexpr unsigned steps = shape.records / shape.threads;
@@ -131,7 +158,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
 #pragma unroll
     for (unsigned step = 0; step < steps; step++) {
         const unsigned k = step * shape.threads + threadIdx.x;
-        others[step] = k < own.count ? static_cast<size_t>(__ldg(map + own.first + k)) : own.first;
+        others[step] = k < own.count ? load_index(map + own.first + k) : own.first;
     }
     const tile<const Blob> source(block_memory, in + own.first, own.count);
     const tile<Blob> target(block_memory, out + own.first, own.count);
@@ -146,6 +173,9 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
         if (inside && k < own.count)
             records[step] = source.get(transfer_of<Side>(k, others[step] - own.first).from);
     }
+    // A scatter with a repeat leaves a record of the tile unset, which must keep its value.
+    if constexpr (Side == mapped::target)
+        inside = inside & names_each_once<shape.records, shape.threads>(others, own);
     if (__syncthreads_and(inside)) {
 #pragma unroll
         for (unsigned step = 0; step < steps; step++)
@@ -155,32 +185,24 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     }
     for (unsigned item = threadIdx.x; item < own.count * Blob::count; item += shape.threads) {
         const size_t i = own.first + item / Blob::count;
-        const transfer at = transfer_of<Side>(i, static_cast<size_t>(map[i]));
-        out[at.to].chunks[item % Blob::count] = in[at.from].chunks[item % Blob::count];
+        const transfer move = transfer_of<Side>(i, load_index(map + i));
+        out[move.to].chunks[item % Blob::count] = in[move.from].chunks[item % Blob::count];
     }
 }
 
-template <mapped Side, class Blob, class Index>
-cudaError_t move_rows(const Blob *in, const Index *map, Blob *out, size_t n, cudaStream_t stream) {
-    constexpr unsigned depth = rows_depth<Side, Blob>;
-    return launch(rows_kernel<Side, depth, Blob, Index>,
-                  {BLOCK_THREADS, BLOCK_THREADS * depth, 0, 0}, n * Blob::count, stream, in, map,
-                  out, n);
-}
-
-// One pass. With reach::nearby, both arrays have at least n records.
+// This takes one pass. With reach::nearby, both arrays have at least n records.
 template <mapped Side, class T, class Index>
 cudaError_t permute(const T *in, const Index *map, T *out, size_t n, reach hint,
                     cudaStream_t stream) {
-    static_assert(std::is_integral_v<Index>, "A map's indices must be integers.");
-    return as_blobs(in, out, [&](auto *from, auto *to) {
-        using Blob = std::remove_pointer_t<decltype(to)>;
-        if constexpr (sizeof(T) <= WIDEST_NEARBY_BYTES)
-            if (hint == reach::nearby)
+    if constexpr (sizeof(T) <= tuning::widest_nearby_bytes) {
+        if (hint == reach::nearby)
+            return as_blobs(in, out, [&](auto *from, auto *to) {
+                using Blob = std::remove_pointer_t<decltype(to)>;
                 return launch(nearby_kernel<Side, Blob, Index>, nearby_geometry(sizeof(T)), n,
                               stream, from, map, to, n);
-        return move_rows<Side>(from, map, to, n, stream);
-    });
+            });
+    }
+    return move_rows<Side>(in, index_in<Index>{map}, out, n, stream);
 }
 
 COALESCE_END

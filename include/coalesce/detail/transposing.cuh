@@ -34,7 +34,7 @@ struct words_of {
     static constexpr bool is_packed = sizeof(Element) < 4 && sizeof(Element) == alignof(Element);
     using word = std::conditional_t<is_packed, unsigned, Element>;
     static constexpr unsigned pack = sizeof(word) / sizeof(Element); // elements per word
-    static constexpr unsigned depth = at_least(TRANSPOSE_THREAD_BYTES / sizeof(word), 1);
+    static constexpr unsigned depth = at_least(tuning::transpose_thread_bytes / sizeof(word), 1);
 };
 
 // How a block covers the segments of a tile. A thread takes a slot, which is `depth` words at equal
@@ -48,7 +48,7 @@ struct coverage {
     // Segments that are a multiple of `period` apart are aligned alike.
     coverage(unsigned segments, unsigned per_segment, unsigned depth, unsigned period)
         : words(per_segment) {
-        if (words > (WARP_LANES - 1) * depth)
+        if (words > (warp_lanes - 1) * depth)
             word_step = (words + depth - 1) / depth;
         else
             segment_step = (segments + depth * period - 1) / (depth * period) * period;
@@ -76,7 +76,7 @@ struct transposition : words_of<Element> {
                   size_t rows)
         : narrow(narrow_matrix), wide(wide_matrix), width(columns), length(rows),
           total(batches * rows * columns) {
-        constexpr unsigned widest = WARP_LANES * pack;
+        constexpr unsigned widest = warp_lanes * pack;
         has_whole_rows = width <= widest;
         const size_t narrow_step = has_whole_rows ? (batches > 1 ? width * length : 0) : width;
         // A ragged segment reaches into one more word, and is that much shorter to make up for it.
@@ -87,8 +87,9 @@ struct transposition : words_of<Element> {
             has_whole_rows ? static_cast<unsigned>(width) : widest - narrow_is_ragged * pack;
         const unsigned narrow_words =
             (has_whole_rows ? tile_width : tile_width / pack) + narrow_is_ragged;
-        const unsigned most_words = TRANSPOSE_TILE_BYTES / sizeof(Element) / pack / tile_width,
-                       step = WARP_LANES * (most_words < WARP_LANES * depth ? 1 : depth),
+        const unsigned most_words =
+                           tuning::transpose_tile_bytes / sizeof(Element) / pack / tile_width,
+                       step = warp_lanes * (most_words < warp_lanes * depth ? 1 : depth),
                        wide_words = at_least(most_words / step, 1) * step;
         tile_length = (wide_words - wide_is_ragged) * pack;
         tiles_across = divisor((width + tile_width - 1) / tile_width);
@@ -195,7 +196,7 @@ struct segments : words_of<Element> {
         const bool is_inside =
             Aligned || (offset >= pack && offset + (number - 1) * stride + count + pack <= total);
 #pragma unroll 1
-        for (unsigned slot = threadIdx.x; slot < cover.slots; slot += BLOCK_THREADS) {
+        for (unsigned slot = threadIdx.x; slot < cover.slots; slot += block_threads) {
             word values[depth];
             if (!is_inside) {
                 for_slot(slot, in_tile,
@@ -213,13 +214,14 @@ struct segments : words_of<Element> {
     template <class InTile, class Make>
     COALESCE_DEVICE void store(InTile in_tile, Make make) const {
 #pragma unroll 1
-        for (unsigned slot = threadIdx.x; slot < cover.slots; slot += BLOCK_THREADS)
+        for (unsigned slot = threadIdx.x; slot < cover.slots; slot += block_threads)
             for_slot(slot, in_tile, [&](unsigned, const auto &at) { at.store(make(at)); });
     }
 };
 
 template <bool FromNarrow, bool Aligned, class Element>
-__global__ void __launch_bounds__(BLOCK_THREADS, Aligned ? TRANSPOSE_BLOCKS : 4)
+__global__ void __launch_bounds__(block_threads,
+                                  COALESCE_BLOCKS_PER_SM(Aligned ? tuning::transpose_blocks : 4))
     transpose_kernel(const transposition<Element> job) {
     using word = typename words_of<Element>::word;
     using side = segments<Element, Aligned>;

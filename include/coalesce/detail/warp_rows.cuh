@@ -1,7 +1,7 @@
 // How the lanes of a warp share the loads and stores of their structs.
 #pragma once
 
-#include "coalesce/detail/basics.cuh"
+#include "coalesce/detail/changes.cuh"
 
 namespace coalesce::detail {
 
@@ -9,33 +9,46 @@ namespace coalesce::detail {
 // neighbouring chunks of the same struct, so a request touches a few structs and uses each of their
 // sectors whole. Shared memory then hands every lane its own.
 //
-// `place(owner, k)` is the address of chunk k of lane `owner`. All lanes call it together.
+// address_of_chunk(owner, k) is where chunk k of lane `owner` lies. All lanes call it together.
 template <unsigned ChunkBytes, unsigned Count>
 struct warp_rows {
     using chunk = bits<ChunkBytes>;
-    static constexpr unsigned pitch = Count | 1; // odd, so that rows start in different banks
+    using fetched = blob<ChunkBytes * Count, ChunkBytes>;
+    static constexpr unsigned pitch = Count | 1; // An odd one starts rows in different banks.
     chunk *slots;
 
-    COALESCE_DEVICE chunk *own() const { return slots + threadIdx.x % WARP_LANES * pitch; }
+    COALESCE_DEVICE chunk *own() const { return slots + threadIdx.x % warp_lanes * pitch; }
 
-    template <class Place>
-    COALESCE_DEVICE void fetch(Place place) const {
-        chunk in_flight[Count];
+    // Returns the chunks that this lane has loaded for the warp.
+    template <class Addresses>
+    COALESCE_DEVICE fetched fetch(Addresses address_of_chunk) const {
+        fetched loaded;
         for_share([&](unsigned owner, unsigned k, unsigned step) {
-            in_flight[step] = *reinterpret_cast<const chunk *>(place(owner, k));
+            loaded.chunks[step] = *reinterpret_cast<const chunk *>(address_of_chunk(owner, k));
         });
         __syncwarp();
         for_share([&](unsigned owner, unsigned k, unsigned step) {
-            slots[owner * pitch + k] = in_flight[step];
+            slots[owner * pitch + k] = loaded.chunks[step];
         });
         __syncwarp();
+        return loaded;
     }
 
-    template <class Place>
-    COALESCE_DEVICE void put_back(Place place) const {
+    template <class Addresses>
+    COALESCE_DEVICE void put_back(Addresses address_of_chunk) const {
         __syncwarp();
         for_share([&](unsigned owner, unsigned k, unsigned) {
-            *reinterpret_cast<chunk *>(place(owner, k)) = slots[owner * pitch + k];
+            *reinterpret_cast<chunk *>(address_of_chunk(owner, k)) = slots[owner * pitch + k];
+        });
+    }
+
+    template <unsigned Grain, class Addresses>
+    COALESCE_DEVICE void put_back_changes(Addresses address_of_chunk, const fetched &loaded) const {
+        __syncwarp();
+        for_share([&](unsigned owner, unsigned k, unsigned step) {
+            const chunk now = slots[owner * pitch + k];
+            store_changes<Grain>(reinterpret_cast<chunk *>(address_of_chunk(owner, k)),
+                                 loaded.chunks[step], now);
         });
     }
 
@@ -44,7 +57,7 @@ struct warp_rows {
     COALESCE_DEVICE static void for_share(Body body) {
 #pragma unroll
         for (unsigned step = 0; step < Count; step++) {
-            const unsigned item = step * WARP_LANES + threadIdx.x % WARP_LANES;
+            const unsigned item = step * warp_lanes + threadIdx.x % warp_lanes;
             body(item / Count, item % Count, step);
         }
     }

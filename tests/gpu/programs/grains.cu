@@ -1,12 +1,21 @@
 // Eigen's members are not trivially copyable, though programs copy them with cudaMemcpy.
 #include <Eigen/Core>
 #include <coalesce/coalesce.cuh>
+#include <glm/glm.hpp>
 
 struct grain {
     Eigen::Vector3f at, speed;
     Eigen::Matrix3f strain;
     float mass;
 };
+
+template <>
+inline constexpr bool coalesce::moves_as_bytes<grain> = true;
+static_assert(coalesce::moves_as_bytes<Eigen::Matrix3f> &&
+              !coalesce::moves_as_bytes<Eigen::MatrixXf>);
+static_assert(coalesce::moves_as_bytes<glm::vec3> &&
+              coalesce::detail::member_grain<glm::vec3> == 4);
+static_assert(coalesce::detail::member_grain<grain> == 4);
 
 struct at_rest {
     __device__ grain operator()(size_t i) const {

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "tools/trace/injected/files.h"
+#include "lib/trace/files.h"
 
 /* NULL unless coalesce-trace has started this program. */
 FILE *open_in_folder(const char *name, const char *mode);

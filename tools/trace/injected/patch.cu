@@ -1,7 +1,7 @@
 // Runs at each global access of a traced kernel. It logs whole requests, of a sample of blocks.
 #include <sanitizer_patching.h>
 
-#include "tools/trace/injected/files.h"
+#include "lib/trace/files.h"
 
 namespace {
 

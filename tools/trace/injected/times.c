@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "tools/trace/injected/files.h"
+#include "lib/trace/files.h"
 #include "tools/trace/injected/thread.h"
 
 enum {

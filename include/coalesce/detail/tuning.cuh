@@ -1,0 +1,131 @@
+// Every constant that was chosen by measuring, with our reading of why. All were measured on an
+// H100 and an H200, unless they say otherwise. docs/architecture.md says how to tune for a new
+// card.
+#pragma once
+
+#include "coalesce/detail/hardware.cuh"
+
+namespace coalesce::detail::tuning {
+
+// ---- What depends on the card, which is asked at run time.
+
+// An SM keeps DRAM busy with about this many bytes in flight. More resident blocks only scatter the
+// accesses over more DRAM pages.
+constexpr unsigned in_flight_bytes(int major_capability) {
+    if (major_capability >= 10)
+        return 64 << 10; // This is CUB's figure, and we have not measured it.
+    if (major_capability == 9)
+        return 52 << 10;
+    if (major_capability == 8)
+        return 16 << 10; // This is CUB's figure, and we have not measured it.
+    return 12 << 10;     // This is CUB's figure, and we have not measured it.
+}
+
+// L2 keeps about this much of a kernel's output while its input streams through: the largest power
+// of two within a third of its size.
+constexpr size_t fewest_cached_bytes = 256 << 10;
+constexpr size_t cached_bytes(size_t l2_bytes) {
+    size_t bytes = fewest_cached_bytes;
+    while (2 * bytes <= l2_bytes / 3)
+        bytes *= 2;
+    return bytes;
+}
+
+// ---- Tiles.
+
+// Each further span of a tile makes its block live longer, so more has to be in flight.
+constexpr unsigned in_flight_per_span = 3 << 10;
+constexpr unsigned most_in_flight = 128 << 10;
+// Smaller tiles retire faster than an SM starts new blocks, and from 8 KiB an H200 loses 4%.
+constexpr unsigned best_tile_bytes = 4 << 10;
+// Staging a record of up to 16 bytes gains a little, and only on an array of this size.
+constexpr unsigned narrow_staged_from = 16 << 20;
+// Without staging, each word that a thread stores takes as long as this many bytes of a copy.
+constexpr unsigned direct_store_bytes = 50;
+// A thread spends so long on a wider record that an SM needs all the blocks that it can hold.
+constexpr unsigned widest_quick_record = 256;
+// It takes this many warps on an SM to hide what the functor of tabulate loads.
+constexpr unsigned tabulate_warps = 14;
+// A tile of wide records has few threads, and this many keep up with looking for its changes.
+constexpr unsigned comparing_threads = 64;
+
+// ---- for_each_member.
+
+// Small blocks let the limit on bytes in flight be met closely.
+constexpr unsigned member_threads = 128;
+// A wider member fills too many registers on its way through shared memory.
+constexpr unsigned widest_staged_member = 256;
+
+// ---- gather and scatter.
+
+// A gather needs this much in flight per thread to hide the map's latency, in at most so many
+// loads.
+constexpr unsigned gather_bytes = 32;
+constexpr unsigned gather_loads = 6;
+// From this width on, a struct has so many whole sectors that shuffling a tile gains nothing.
+constexpr unsigned widest_nearby_bytes = 128;
+// A large scatter stores one window of its output at a time, and L2 holds this many of them.
+constexpr unsigned cached_windows = 8;
+// So many items per thread make a block's run in each window a sector or more.
+constexpr unsigned grouped_per_thread = 12;
+// A GPU starts about one block per clock, which is all that a pass costs if it is not needed.
+constexpr unsigned placing_threads = 1024;
+// These are blocks per SM, which cap the registers. Unasked, nvcc leaves room for 6 permuting
+// blocks, and with 3 grouping blocks a large scatter takes 2 to 3% longer. Elsewhere such a cap can
+// spill.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 900
+constexpr unsigned permuting_blocks = 8;
+constexpr unsigned grouping_blocks = 4;
+#else
+constexpr unsigned permuting_blocks = 0;
+constexpr unsigned grouping_blocks = 0;
+#endif
+
+// ---- copy_if.
+
+// Tiles are large, as each has to hear from those before it.
+constexpr unsigned filter_tile_bytes = 34 << 10;
+// A wider record is not staged, so that most of a rejected one is never read.
+constexpr unsigned widest_staged_filter = 160;
+// A block that waits for earlier ones loads nothing, so it has L2 fetch a later block's tile. That
+// lies ahead by this part of cached_bytes.
+constexpr unsigned filter_ahead_divisor = 4;
+// Where each thread reads its own records, so many loads in flight hide their latency.
+constexpr unsigned direct_filter_steps = 4;
+
+// ---- sort.
+
+// Beyond this many records, the passes of a merge outnumber those of a radix sort.
+constexpr size_t most_merged_records = 64 << 10;
+// A narrow record is merged itself, which saves two launches.
+constexpr size_t most_merged_narrow = 160 << 10;
+
+// ---- transpose.
+
+// A tile of this size makes both its sides bursts for DRAM.
+constexpr unsigned transpose_tile_bytes = 16 << 10;
+// A thread loads this much at once. With less, too little is in flight.
+constexpr unsigned transpose_thread_bytes = 32;
+// With more blocks per SM, a thread has too few registers for those loads. An SM of sm_75 holds 4.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+constexpr unsigned transpose_blocks = 6;
+#else
+constexpr unsigned transpose_blocks = 4;
+#endif
+// Fewer run where two tiles write into one sector, so that L2 has both halves before it evicts.
+constexpr unsigned transpose_sharing_blocks = 4;
+
+// ---- coalesce::par.
+
+// On fewer bytes than this, launches outweigh what the policy can save.
+constexpr size_t policy_from_bytes = 1 << 20;
+// It keeps this much device memory between calls, as cudaMalloc takes longer than a small call.
+constexpr size_t kept_bytes = 32 << 20;
+// A record has to be this wide for a comparison through an index to beat moving it in every pass of
+// a merge. Thrust moves an aligned one in vectors, which is quicker.
+constexpr size_t index_sort_from_bytes = 64;
+constexpr size_t aligned_index_sort_from_bytes = 128;
+// A functor with a loop may need more warps than fit beside the tiles of a wider record.
+constexpr size_t widest_looping_transform = 128;
+
+} // namespace coalesce::detail::tuning

@@ -1,0 +1,229 @@
+// Finds a struct's bytes in a layout, at compile time as far as that is possible.
+//
+// A Table is a type with a `static constexpr coalesce_layout fields`. Its scalars are taken in runs
+// that one formula covers, so that an array member can be indexed at run time.
+#pragma once
+
+#include "coalesce/detail/hardware.cuh"
+#include "coalesce/pointer/layout.h"
+
+#include <cstring>
+#include <utility>
+
+namespace coalesce::drop_in {
+
+using detail::at_least;
+using detail::at_most;
+using detail::only_if;
+using detail::widest_access;
+
+// One record of an array.
+struct cursor {
+    unsigned char *memory;
+    size_t capacity_steps; // Each group has room for 256 records, and 512 more for each step.
+    ptrdiff_t index;
+
+    static COALESCE_HOST_DEVICE cursor first_of(void *memory, size_t n) {
+        return {static_cast<unsigned char *>(memory), coalesce_capacity(n) / 512, 0};
+    }
+    COALESCE_HOST_DEVICE size_t capacity() const { return 256 + 512 * capacity_steps; }
+    COALESCE_HOST_DEVICE cursor advanced(ptrdiff_t by) const {
+        return {memory, capacity_steps, index + by};
+    }
+};
+
+// Where one byte of the struct lies in any record.
+struct location {
+    unsigned earlier_bytes; // These three are its group's.
+    unsigned stride;
+    unsigned tile;
+    unsigned offset; // These three are its scalar's.
+    unsigned size;
+    unsigned align;
+    unsigned byte_in_scalar;
+};
+
+COALESCE_HOST_DEVICE unsigned char *address(cursor record, location where) {
+    // The promise lets loads merge, but can cost registers, so it is made only where they can.
+    unsigned char *const memory = where.align > where.size
+                                      ? static_cast<unsigned char *>(__builtin_assume_aligned(
+                                            record.memory, detail::vector_bytes))
+                                      : record.memory;
+    const size_t in_group = coalesce_offset_in_group(
+        static_cast<size_t>(record.index), where.stride, where.tile, where.offset, where.size);
+    // The offset is signed, as a pointer into the middle of an array of structs has negative
+    // indices.
+    unsigned char *const in_first_group = memory + static_cast<ptrdiff_t>(in_group);
+    // Stepping through an array of two halves lets the compiler see that the capacity is odd.
+    using capacity_step = unsigned char[2][256];
+    auto *const stepped = reinterpret_cast<capacity_step *>(in_first_group) +
+                          record.capacity_steps * where.earlier_bytes;
+    return reinterpret_cast<unsigned char *>(stepped) +
+           (size_t{256} * where.earlier_bytes + where.byte_in_scalar);
+}
+
+// This uses the widest access that both sides allow.
+template <unsigned Size>
+COALESCE_HOST_DEVICE void copy_bytes(void *to, const void *from, bool is_aligned) {
+    if (is_aligned)
+        memcpy(__builtin_assume_aligned(to, Size), __builtin_assume_aligned(from, Size), Size);
+    else
+        memcpy(to, from, Size);
+}
+
+// Scalars of one size that are neighbours in the struct, and either neighbours in one group or
+// neighbouring columns.
+struct run {
+    coalesce_field first;
+    coalesce_group group; // This is the first one's.
+    unsigned count;
+
+    COALESCE_HOST_DEVICE constexpr unsigned start() const { return first.in_struct; }
+    COALESCE_HOST_DEVICE constexpr unsigned end() const { return start() + count * first.size; }
+    COALESCE_HOST_DEVICE constexpr bool is_columns() const { return group.stride == first.size; }
+
+    constexpr bool goes_on_with(const run &next) const {
+        const unsigned bytes = count * first.size;
+        if (next.first.size != first.size || next.start() != end())
+            return false;
+        if (is_columns())
+            return next.is_columns() && next.first.group == first.group + count;
+        return next.first.group == first.group && next.first.offset == first.offset + bytes;
+    }
+
+    COALESCE_HOST_DEVICE constexpr location location_of(unsigned byte) const {
+        const unsigned size = first.size;
+        const unsigned skipped = (byte - start()) / size * size;
+        const unsigned byte_in_scalar = (byte - start()) % size;
+        if (is_columns())
+            return {group.earlier_bytes + skipped, size, 1, 0, size, size, byte_in_scalar};
+        const unsigned own_align =
+            group.tile > 1 ? size : widest_access(first.offset | size | group.align);
+        const unsigned align =
+            group.tile == 1 && own_align >= size ? at_least(own_align, group.align) : own_align;
+        return {group.earlier_bytes, group.stride, group.tile, first.offset + skipped, size, align,
+                byte_in_scalar};
+    }
+};
+
+struct run_list {
+    unsigned count;
+    run all[COALESCE_MOST_FIELDS];
+};
+
+constexpr run_list find_runs(const coalesce_layout &layout) {
+    run_list runs = {};
+    for (unsigned number = 0; number < layout.field_count; number++) {
+        const coalesce_field field = layout.fields[number];
+        const run alone = {field, layout.groups[field.group], 1};
+        if (runs.count > 0 && runs.all[runs.count - 1].goes_on_with(alone))
+            runs.all[runs.count - 1].count++;
+        else
+            runs.all[runs.count++] = alone;
+    }
+    return runs;
+}
+
+// A member that lies from byte `start` to `end` of the struct. If it is inside an array, these are
+// for the first element, and the last one's ends at `last_end`.
+struct extent {
+    unsigned start;
+    unsigned end;
+    unsigned last_end;
+};
+
+template <class Table>
+class layout {
+    static constexpr run_list runs = find_runs(Table::fields);
+    using run_numbers = std::make_index_sequence<runs.count>;
+
+  public:
+    static constexpr unsigned record_bytes = coalesce_record_bytes(&Table::fields);
+    static constexpr unsigned first_group_align = Table::fields.groups[0].align;
+
+    // Finds a byte that is known to lie from `low` to `high`, which spares most of the comparisons.
+    static COALESCE_HOST_DEVICE location locate(unsigned low, unsigned high, unsigned byte) {
+        return locate(low, high, byte, run_numbers());
+    }
+
+    // Calls mover.move<Size>(location, offset in the member) for each scalar of the element of
+    // `member` that starts at byte `start`.
+    template <class Mover>
+    static COALESCE_HOST_DEVICE void each_scalar(extent member, unsigned start,
+                                                 const Mover &mover) {
+        each_scalar(member, start, mover, run_numbers());
+    }
+
+    // Calls visitor.visit<Size>(run) for each run.
+    template <class Visitor>
+    static COALESCE_HOST_DEVICE void each_run(const Visitor &visitor) {
+        each_run(visitor, run_numbers());
+    }
+
+  private:
+    template <size_t Number>
+    static COALESCE_HOST_DEVICE constexpr run run_at() {
+        constexpr run copy = runs.all[Number]; // Device code cannot refer to the list itself.
+        return copy;
+    }
+
+    template <class Visitor, size_t... Numbers>
+    static COALESCE_HOST_DEVICE void each_run(const Visitor &visitor,
+                                              std::index_sequence<Numbers...>) {
+        (visitor.template visit<run_at<Numbers>().first.size>(run_at<Numbers>()), ...);
+    }
+
+    template <size_t... Numbers>
+    static COALESCE_HOST_DEVICE location locate(unsigned low, unsigned high, unsigned byte,
+                                                std::index_sequence<Numbers...>) {
+        location found = {0, 0, 1, 0, 0, 0, 0};
+        (look_in(run_at<Numbers>(), low, high, byte, found), ...);
+        return found;
+    }
+
+    static COALESCE_HOST_DEVICE void look_in(run scalars, unsigned low, unsigned high,
+                                             unsigned byte, location &found) {
+        const bool may_have_it = scalars.start() < high && low < scalars.end();
+        const bool starts_early_enough = scalars.start() <= low || scalars.start() <= byte;
+        const bool ends_late_enough = high <= scalars.end() || byte < scalars.end();
+        if (may_have_it && starts_early_enough && ends_late_enough)
+            found = scalars.location_of(byte);
+    }
+
+    template <class Mover, size_t... Numbers>
+    static COALESCE_HOST_DEVICE void each_scalar(extent member, unsigned start, const Mover &mover,
+                                                 std::index_sequence<Numbers...>) {
+        (move_run<Numbers>(member, start, mover), ...);
+    }
+
+    template <size_t Number, class Mover>
+    static COALESCE_HOST_DEVICE void move_run(extent member, unsigned start, const Mover &mover) {
+        constexpr run scalars = run_at<Number>();
+        constexpr unsigned size = scalars.first.size;
+        COALESCE_UNROLL
+        for (unsigned first = scalars.start(); first < scalars.end(); first += size) {
+            if (first >= member.start && first + size <= member.end) {
+                move<size>(scalars, first, member, start, mover);
+                continue;
+            }
+            // A member of a union may have a part of a scalar.
+            COALESCE_UNROLL
+            for (unsigned k = 0; k < size; k++)
+                if (first + k >= member.start && first + k < member.end)
+                    move<1>(scalars, first + k, member, start, mover);
+        }
+    }
+
+    template <unsigned Size, class Mover>
+    static COALESCE_HOST_DEVICE void move(run scalars, unsigned byte, extent member, unsigned start,
+                                          const Mover &mover) {
+        const unsigned in_member = byte - member.start;
+        const unsigned repeated_bytes = member.last_end - member.end;
+        const location where = repeated_bytes == 0
+                                   ? scalars.location_of(byte)
+                                   : locate(byte, byte + Size + repeated_bytes, start + in_member);
+        mover.template move<Size>(where, in_member);
+    }
+};
+
+} // namespace coalesce::drop_in

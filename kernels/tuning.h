@@ -1,0 +1,39 @@
+/* The constants of the suite's own tuned kernels, with our reading of why. All were measured on an
+ * H100 and an H200. The library's are in include/coalesce/detail/tuning.cuh. */
+#ifndef COALESCE_KERNELS_TUNING_H
+#define COALESCE_KERNELS_TUNING_H
+
+enum {
+    /* A wider record does not fit a thread's registers. */
+    WIDEST_STREAMED_BYTES = 256,
+    /* A column's span needs this many records to be a burst for DRAM, and twice that among many. */
+    SPAN_RECORDS = 64,
+    MANY_SPANS = 16,
+    /* Lanes that share structs run in blocks of this size. */
+    SHARING_THREADS = 128,
+    /* From a row of this size on, shared memory allows a block only one warp. */
+    WIDE_ROW_BYTES = 384,
+    /* So many loads in flight per thread hide the latency of one column's gather, and of its
+       filter. */
+    COLUMN_GATHER_DEPTH = 4,
+    COLUMN_FILTER_STEPS = 4,
+
+    /* stencil: so many cells per block make each stored span a burst. */
+    STENCIL_COLUMN_CELLS = 512,
+    STENCIL_TILE_CELLS = 256,
+    /* With no more blocks per SM, tiles stay on few DRAM pages. */
+    STENCIL_TILE_BLOCKS = 4,
+    /* A patch of structs has long rows, and reuses each of many planes. */
+    STENCIL_PATCH_WIDTH = 256,
+    STENCIL_PLANES = 16,
+
+    /* matrix and occupancy: so many loads per thread keep enough bytes in flight. */
+    MATRIX_STRIP_ROWS = 8,
+    FEW_WARPS_DEPTH = 4,
+
+    /* neighbours: a block of this size pays for loading its window. */
+    NEIGHBOUR_THREADS = 512,
+    NEIGHBOUR_PARTICLES = 1024,
+};
+
+#endif

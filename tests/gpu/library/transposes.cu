@@ -1,0 +1,41 @@
+// transpose, on seeded shapes and alignments.
+#include <coalesce/transpose.cuh>
+
+#include "tests/gpu/fixtures.cuh"
+
+namespace {
+
+template <class T>
+void try_transposes(unsigned count) {
+    const size_t sides[] = {1, 2, 3, 16, 31, 64, 65, 128, 129, 260, 1000, 5003};
+    for (unsigned round = 0; round < count; round++) {
+        const size_t rows = sides[dice() % 12], columns = sides[dice() % (rows < 1000 ? 12 : 10)],
+                     batches = 1 + dice() % 2 * 2;
+        const size_t area = rows * columns, shift = dice() % 2 * (1 + dice() % 3) * alignof(T);
+        subject = std::to_string(batches) + " x " + std::to_string(rows) + " x " +
+                  std::to_string(columns) + " of " + std::to_string(sizeof(T)) +
+                  " bytes, shifted by " + std::to_string(shift);
+        Mirror<T> in(batches * area, shift), out(batches * area, round % 3 ? 0 : alignof(T));
+        run([&] {
+            return batches > 1
+                       ? coalesce::transpose(in.device, out.device, batches, rows, columns, stream)
+                       : coalesce::transpose(in.device, out.device, rows, columns, stream);
+        });
+        for (size_t i = 0; i < batches * area; i++)
+            out.host[i - i % area + i % columns * rows + i % area / columns] = in.host[i];
+        expect(out.agrees(), "transpose");
+    }
+}
+
+} // namespace
+
+TEST(transposes_are_right_for_any_shape) {
+    const unsigned shapes = is_small ? 12 : 150;
+    try_transposes<unsigned char>(2 * shapes);
+    try_transposes<short>(shapes);
+    try_transposes<unsigned>(shapes);
+    try_transposes<size_t>(shapes / 3);
+    try_transposes<Record<unsigned char, 3>>(shapes / 3);
+    try_transposes<Record<unsigned, 11>>(shapes / 6);
+    try_transposes<Record<unsigned, 16>>(shapes / 12);
+}
