@@ -26,7 +26,7 @@ include scripts/build.mk
 # The scripts need these too. A second make looks for nvcc again, as set-up may have fetched it.
 SCRIPT = BUILD=$(BUILD) NVCC='$(NVCC)' GPU=$(GPU)
 
-.PHONY: all deps help bench plots compare counters findings test test-gpu install install-library uninstall dist clean
+.PHONY: all deps help bench bench-library plots compare counters findings test test-gpu install install-library uninstall dist clean
 
 all: ## build the four programs
 	@$(SCRIPT) scripts/setup.sh bench report advise
@@ -45,6 +45,11 @@ bench: ## measure, print the findings, draw the plots and the page (ARGS go to c
 	+@$(BUILD_NOW) $(BUILD)/coalesce-bench
 	+@! scripts/setup.sh report gnuplot || $(BUILD_NOW) $(BUILD)/coalesce-report || true
 	@$(SCRIPT) scripts/bench.sh $(ARGS)
+
+bench-library: ## time the library beside Thrust, and print its tables (ARGS as for bench)
+	@$(SCRIPT) scripts/setup.sh bench report advise
+	+@$(BUILD_NOW) $(BUILD)/library-benchmarks $(BUILD)/coalesce-report
+	@$(SCRIPT) scripts/bench-library.sh $(ARGS)
 
 plots: ## draw CSV='a.csv...', else the newest run, else the reference files
 	@$(SCRIPT) scripts/setup.sh report gnuplot
@@ -72,8 +77,8 @@ test: ## every test that needs no GPU
 	@$(SCRIPT) tests/run.sh $(ARGS)
 
 test-gpu: ## every variant at awkward sizes, also under compute-sanitizer
-	@$(SCRIPT) scripts/setup.sh bench advise trace test
-	+@$(BUILD_NOW) $(BUILD)/coalesce-bench $(BUILD)/coalesce-advise $(TRACER) $(GPU_TESTS)
+	@$(SCRIPT) scripts/setup.sh bench report advise trace test
+	+@$(BUILD_NOW) $(PROGRAMS) $(TRACER) $(GPU_TESTS)
 	@$(SCRIPT) tests/run-gpu.sh $(ARGS)
 
 install-library: ## copy only the library under PREFIX; nothing is built
@@ -84,13 +89,15 @@ install: all install-library ## copy the programs, the library and the manual un
 	install $(PROGRAMS) "$(DESTDIR)$(PREFIX)/bin"
 	[ ! -e $(BUILD)/coalesce-trace ] || { install $(BUILD)/coalesce-trace "$(DESTDIR)$(PREFIX)/bin" && \
 	    install -D -t "$(DESTDIR)$(PREFIX)/lib/coalesce" $(INJECTED); }
-	umask 022 && cp -R --no-preserve=mode README.md CONTRIBUTING.md LICENSE docs examples "$(DESTDIR)$(PREFIX)/share/doc/coalesce"
+	umask 022 && cp -R --no-preserve=mode README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs examples "$(DESTDIR)$(PREFIX)/share/doc/coalesce"
 	umask 022 && scripts/install-fetched.sh "$(DESTDIR)$(PREFIX)/lib/coalesce" $(BUILD)/coalesce-* $(BUILD)/*.so
+	@scripts/install-bench.sh "$(DESTDIR)$(PREFIX)" $(VERSION) $(BENCH_LIBRARY) $(BENCH_LIBRARY_FLAGS)
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/coalesce/reference" results/reference/*.csv
 
 uninstall: ## remove them again
 	rm -f $(foreach program,$(notdir $(PROGRAMS)) coalesce-trace,"$(DESTDIR)$(PREFIX)/bin/$(program)")
 	rm -rf $(foreach part,share/doc/coalesce lib/coalesce include/coalesce share/cmake/coalesce \
-	    share/pkgconfig/coalesce.pc,"$(DESTDIR)$(PREFIX)/$(part)")
+	    share/coalesce share/pkgconfig/coalesce.pc share/pkgconfig/coalesce-bench.pc lib/libcoalesce-bench.a,"$(DESTDIR)$(PREFIX)/$(part)")
 
 dist: ## pack the last commit as coalesce-VERSION.tar.gz
 	git archive --prefix=coalesce-$(VERSION)/ -o coalesce-$(VERSION).tar.gz HEAD

@@ -18,19 +18,18 @@ ONLY_IN(permuted)
             .baselines = {ANSWER_AGAINST(IDEAL, BY_PATTERN)}, .applies = is_##family)
 
 static const struct variant variants[] = {
-    PATTERN(IDEAL, "ideal-plain", "one word per lane in order", PLAIN,
-            .is_control = in_every_series),
-    VARIED(BYTES, bytes, "that many bytes per lane"),
-    VARIED(OFFSET, offset, "starting that far from a line"),
-    VARIED(STRIDED, step, "lanes that far apart"),
-    VARIED(ACTIVE, active, "using only that many lanes"),
-    VARIED(PERMUTED, permuted, "permuting the lanes"),
+    PATTERN(IDEAL, "ideal-plain", "coalesced", PLAIN, .is_control = in_every_series),
+    VARIED(BYTES, bytes, "narrow or wide accesses"),
+    VARIED(OFFSET, offset, "misaligned"),
+    VARIED(STRIDED, step, "strided"),
+    VARIED(ACTIVE, active, "with idle lanes"),
+    VARIED(PERMUTED, permuted, "with permuted lanes"),
     PATTERN(BY_THE_LIBRARY, "tuned", "coalesce::transform", TUNED,
             .baselines = {AGAINST(IDEAL, BY_ACCESS)}, .applies = is_bytes,
             .is_control = in_every_series),
 };
 
-#define APART(words) STEP("step", "distance between lanes (words)", words), WORDS_AT(25)
+#define APART(words) STEP("step", "stride (words)", words), WORDS_AT(25)
 #define WIDTH(bytes) STEP("bytes", "bytes per thread", bytes), WORDS_AT(26)
 #define SHIFT(bytes) STEP("offset", "start past a line (bytes)", bytes), WORDS_AT(26)
 #define LANES(count) STEP("active", "active lanes per warp", count), WORDS_AT(25)

@@ -1,17 +1,29 @@
 #include "bench/patterns.h"
 
-enum { STRIDED, BROADCAST, PADDED };
+enum { STRIDED, BROADCAST, PADDED, SWIZZLED };
+
+static bool reads_words(const struct series *of) {
+    return of->record_bytes == WORD_BYTES;
+}
+
+static bool has_a_power_of_two(const struct series *of) {
+    return (of->setting & (of->setting - 1)) == 0;
+}
 
 static const struct variant variants[] = {
-    PATTERN(STRIDED, "strided-plain", "lanes that far apart", PLAIN, .api = API_CUDA),
-    PATTERN(BROADCAST, "broadcast-plain", "all lanes on one word", PLAIN,
+    PATTERN(STRIDED, "strided-plain", "strided", PLAIN, .api = API_CUDA),
+    PATTERN(BROADCAST, "broadcast-plain", "a broadcast", PLAIN, .applies = reads_words,
             .baselines = {AGAINST(STRIDED, BY_PATTERN)}, .is_control = in_every_series),
-    PATTERN(PADDED, "padded", "padding to an odd distance", TUNED,
+    PATTERN(PADDED, "padded", "padded to an odd stride", TUNED,
             .baselines = {ANSWER_AGAINST(STRIDED, BY_PATTERN)}, .is_control = in_every_series),
+    PATTERN(SWIZZLED, "swizzled", "swizzled", TUNED, .applies = has_a_power_of_two,
+            .baselines = {AGAINST(STRIDED, BY_PLACEMENT)}, .is_control = in_every_series),
 };
 
-#define APART(words)                                                                               \
-    STEP("step", "distance between lanes in shared memory (words)", words), WORDS_AT(21)
+#define APART(words) STEP("step", "stride in shared memory (words)", words), WORDS_AT(21)
+#define WIDE(name, bytes, elements)                                                                \
+    STEP(name, "stride in shared memory (elements)", elements),                                    \
+        .record_bytes = (bytes), .touched_bytes = (bytes), .first = 21, .last = 21
 
 static const struct series series[] = {
     {APART(1)},
@@ -20,8 +32,17 @@ static const struct series series[] = {
     {APART(4)},
     {APART(8)},
     {APART(16)},
-    {APART(32), .headline = "reads a column of a shared tile 32 wide"},
+    {APART(32), .headline = "has a 32-way bank conflict"},
     {APART(33)},
+    {WIDE("step-of-8-bytes", 8, 1)},
+    {WIDE("step-of-8-bytes", 8, 2)},
+    {WIDE("step-of-8-bytes", 8, 4)},
+    {WIDE("step-of-8-bytes", 8, 8)},
+    {WIDE("step-of-8-bytes", 8, 16)},
+    {WIDE("step-of-16-bytes", 16, 1)},
+    {WIDE("step-of-16-bytes", 16, 2)},
+    {WIDE("step-of-16-bytes", 16, 4)},
+    {WIDE("step-of-16-bytes", 16, 8), .headline = "has an 8-way conflict of 16-byte loads"},
 };
 
 static size_t in_table(const void *context, size_t thread, size_t k) {
@@ -30,13 +51,17 @@ static size_t in_table(const void *context, size_t thread, size_t k) {
 }
 
 static struct task task_of(size_t variant, const struct series *of, size_t n) {
-    struct task task = copy_task(read_banks, 1, n, of->setting);
+    const unsigned bytes = of->record_bytes;
+    const unsigned words = bytes / WORD_BYTES;
+    struct task task =
+        copy_task(variant == SWIZZLED ? read_swizzled_banks : read_banks, 1, n, bytes);
     task.job.pitch = variant == BROADCAST ? 0 : of->setting | (variant == PADDED);
-    task.result = (struct pattern){PATTERN_TABLE_SUM,    1, n, n, .column_step = task.job.pitch,
-                                   .length = TABLE_READS};
-    task.in_words = task.fetched_words = 0;
+    task.result = (struct pattern){
+        PATTERN_TABLE_SUM, 1, n, n, .column_step = task.job.pitch * words, .length = TABLE_READS};
+    task.in_words = 0;
+    task.fetched_words = 0;
     task.read_words = n * TABLE_READS;
-    task.loads = (struct accesses){in_table, NULL, n, TABLE_READS, WORD_BYTES};
+    task.loads = (struct accesses){in_table, NULL, n, TABLE_READS / words, bytes};
     return task;
 }
 

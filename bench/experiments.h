@@ -30,7 +30,13 @@
     X(access)                                                                                      \
     X(occupancy)                                                                                   \
     X(pixels)                                                                                      \
-    X(banks)
+    X(banks)                                                                                       \
+    X(cache)                                                                                       \
+    X(rows)                                                                                        \
+    X(loads)                                                                                       \
+    X(host)                                                                                        \
+    X(product)                                                                                     \
+    X(mixed)
 
 #define X(name) extern const struct experiment name##_experiment;
 EXPERIMENTS(X)

@@ -34,7 +34,7 @@ static const struct series series[] = {
 
 const struct experiment fields_experiment = {
     .name = "fields",
-    .question = "How many of its 16 fields must a kernel use before AoS catches up?",
+    .question = "How does the share of fields that a kernel uses change the faster layout?",
     VARIANTS(variants),
     SERIES(series),
     UPDATE_STEPS(fields_plain),

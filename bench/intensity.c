@@ -48,7 +48,7 @@ static struct error check(struct trial *trial) {
 
 const struct experiment intensity_experiment = {
     .name = "intensity",
-    .question = "How much arithmetic makes layout stop mattering?",
+    .question = "Does layout matter less with more arithmetic?",
     VARIANTS(variants),
     SERIES(series),
     .plan = plan_update,

@@ -93,7 +93,7 @@ static struct error check(struct trial *trial) {
 
 const struct experiment neighbours_experiment = {
     .name = "neighbours",
-    .question = "How sorted must particles be for SoA to win?",
+    .question = "Which layout suits reading neighbours, near and far?",
     VARIANTS(variants),
     SERIES(series),
     .max_n = INT32_MAX,

@@ -132,7 +132,7 @@ static struct error release(struct trial *trial) {
 
 const struct experiment reduce_experiment = {
     .name = "reduce",
-    .question = "Why is my CUB sum slower than Thrust's?",
+    .question = "Which is faster for a sum, CUB or Thrust?",
     VARIANTS(variants),
     SERIES(series),
     .state_bytes = sizeof(struct reduce_job),

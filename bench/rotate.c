@@ -66,7 +66,7 @@ static struct error check(struct trial *trial) {
 
 const struct experiment rotate_experiment = {
     .name = "rotate",
-    .question = "Does rotating float3 points run faster as SoA than as AoS?",
+    .question = "Which layout rotates float3 points faster?",
     VARIANTS(variants),
     SERIES(series),
     .cpu_last = 24,

@@ -185,7 +185,7 @@ static struct error release(struct trial *trial) {
 
 const struct experiment sort_experiment = {
     .name = "sort",
-    .question = "Why does sorting a zip lose to sort_by_key, and is it the layout?",
+    .question = "Which sorts pairs faster: a zip, sort_by_key or structs?",
     VARIANTS(variants),
     SERIES(series),
     .max_n = INT32_MAX,

@@ -144,7 +144,7 @@ static struct error release(struct trial *trial) {
 
 const struct experiment sort_wide_experiment = {
     .name = "sort-wide",
-    .question = "From what width is it faster to sort indices and then gather the records?",
+    .question = "Is it faster to sort wide records, or to sort indices and gather?",
     VARIANTS(variants),
     SERIES(series),
     .max_n = INT32_MAX,

@@ -84,7 +84,7 @@ static const struct series series[] = {
 
 const struct experiment width_experiment = {
     .name = "width",
-    .question = "When every field is used, how wide can a struct get before AoS falls behind?",
+    .question = "Which layout is faster when every field is used, at each width?",
     VARIANTS(variants),
     SERIES(series),
     UPDATE_STEPS(width_plain),

@@ -1,73 +1,84 @@
-// The two kernels of gaussian.h, written against an emitted header. It works with any layout:
+// The two kernels of gaussian.h, on its structs and through the C names of an emitted header. It
+// works with any layout:
 //
-//   coalesce-advise examples/gaussian.h --struct gaussian ... --emit /tmp/gaussian_layout.h
-//   nvcc -O3 -arch=native -I/tmp examples/splat.cu -o splat && ./splat
-//
-// It converts structs, checks that they come back whole, and prints each kernel's time.
-#include <numeric>
-#include <random>
+//   coalesce-advise examples/gaussian.h --struct gaussian ... --emit gaussian_layout.h
+//   coalesce-bench examples/splat.cu --n 6M -- -I.
+#include <coalesce/bench.h>
 
 #include "gaussian_layout.h"
-#include "timer.cuh"
 
-constexpr size_t n = 6'000'000, float_count = n * sizeof(gaussian) / sizeof(float);
-constexpr unsigned threads = 256, blocks = (n + threads - 1) / threads;
+constexpr unsigned threads = 256;
 
-__global__ void cull(gaussian_view view, unsigned *visible) {
-    const size_t i = blockIdx.x * size_t{threads} + threadIdx.x;
-    if (i >= view.n)
-        return;
-    float reach = gaussian_get_opacity(view, i);
-    for (int axis = 0; axis < 3; axis++)
-        reach += gaussian_get_position(view, i, axis);
-    if (reach > 3.99F)
-        atomicAdd(visible, 1);
+__device__ size_t thread_index() {
+    return blockIdx.x * size_t{threads} + threadIdx.x;
 }
 
-__global__ void shade(gaussian_view view, const unsigned *queue, unsigned *bright) {
-    const size_t slot = blockIdx.x * size_t{threads} + threadIdx.x;
-    if (slot >= view.n)
+// A kernel reads ordinary structs, or else a view, through these.
+__device__ float opacity(const gaussian *splats, size_t i) {
+    return splats[i].opacity;
+}
+__device__ float opacity(gaussian_view view, size_t i) {
+    return gaussian_get_opacity(view, i);
+}
+__device__ float position(const gaussian *splats, size_t i, int axis) {
+    return splats[i].position[axis];
+}
+__device__ float position(gaussian_view view, size_t i, int axis) {
+    return gaussian_get_position(view, i, axis);
+}
+__device__ float color(const gaussian *splats, size_t i, int band, int channel) {
+    return splats[i].color[band][channel];
+}
+__device__ float color(gaussian_view view, size_t i, int band, int channel) {
+    return gaussian_get_color(view, i, band, channel);
+}
+
+template <class Splats>
+__global__ void cull(Splats splats, size_t n, float *reach) {
+    if (const size_t i = thread_index(); i < n)
+        reach[i] = opacity(splats, i) + position(splats, i, 0) + position(splats, i, 1) +
+                   position(splats, i, 2);
+}
+
+template <class Splats>
+__global__ void shade(Splats splats, size_t n, const unsigned *queue, float *light) {
+    const size_t slot = thread_index();
+    if (slot >= n)
         return;
     const size_t i = queue[slot];
-    float light = 0;
+    float sum = 0;
 #pragma unroll
     for (int band = 0; band < 16; band++)
 #pragma unroll
         for (int channel = 0; channel < 3; channel++)
-            light += gaussian_get_color(view, i, band, channel) *
-                     gaussian_get_position(view, i, channel);
-    if (light > 40)
-        atomicAdd(bright, 1);
+            sum += color(splats, i, band, channel) * position(splats, i, channel);
+    light[slot] = sum;
 }
 
-template <class Item>
-static Item *on_device(const std::vector<Item> &items) {
-    Item *const copy = device_array<Item>(items.size());
-    check(cudaMemcpy(copy, items.data(), items.size() * sizeof(Item), cudaMemcpyHostToDevice));
-    return copy;
-}
-
-int main() {
-    std::minstd_rand random;
-    std::vector<gaussian> splats(n), returned(n);
-    float *const floats = reinterpret_cast<float *>(splats.data());
-    std::generate_n(floats, float_count,
-                    [&] { return std::uniform_real_distribution<float>{}(random); });
-    std::vector<unsigned> order(n);
-    std::iota(order.begin(), order.end(), 0);
-    std::shuffle(order.begin(), order.end(), random);
-
-    gaussian *const structs = on_device(splats), *const back = on_device(returned);
-    unsigned *const queue = on_device(order), *const count = on_device(std::vector<unsigned>(1));
-    const gaussian_view view = gaussian_make_view(device_array<char>(gaussian_bytes(n)), n);
-    check(gaussian_from_structs_on_device(view, structs, nullptr));
-    check(gaussian_to_structs_on_device(view, back, nullptr));
-    check(cudaMemcpy(returned.data(), back, n * sizeof(gaussian), cudaMemcpyDeviceToHost));
-    if (!std::equal(floats, floats + float_count, reinterpret_cast<float *>(returned.data()))) {
-        fputs("the structs did not survive the round trip\n", stderr);
-        return 1;
+template <class Splats>
+static void render(coalesce_trial *t, Splats splats) {
+    const unsigned *const queue = coalesce_permutation(t, t->n);
+    float *const reach = coalesce_array<float>(t, t->n);
+    float *const light = coalesce_array<float>(t, t->n);
+    const auto blocks = static_cast<unsigned>((t->n + threads - 1) / threads);
+    while (coalesce_timed(t)) {
+        cull<<<blocks, threads>>>(splats, t->n, reach);
+        shade<<<blocks, threads>>>(splats, t->n, queue, light);
     }
-
-    printf("cull %.4f ms\n", median_ms([&] { cull<<<blocks, threads>>>(view, count); }));
-    printf("shade %.4f ms\n", median_ms([&] { shade<<<blocks, threads>>>(view, queue, count); }));
+    coalesce_output(t, reach, t->n);
+    coalesce_output(t, light, t->n);
 }
+
+static void structs(coalesce_trial *t) {
+    render<const gaussian *>(t, coalesce_input<gaussian, float>(t, t->n));
+}
+
+static void emitted(coalesce_trial *t) {
+    const gaussian *const splats = coalesce_input<gaussian, float>(t, t->n);
+    const gaussian_view view =
+        gaussian_make_view(coalesce_array<char>(t, gaussian_bytes(t->n)), t->n);
+    coalesce_require(t, gaussian_from_structs_on_device(view, splats, nullptr));
+    render(t, view);
+}
+
+COALESCE_EXPERIMENT(splat, "Is a frame faster in the emitted layout?", 232, structs, emitted);

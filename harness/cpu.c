@@ -11,6 +11,7 @@ enum { MOST_FLUSH_BYTES = 128 << 20, HUGE_PAGE_BYTES = 2 << 20, CACHE_LINE_BYTES
 
 static unsigned char *ballast;
 static size_t ballast_bytes;
+static double started_at;
 
 static size_t memory_bytes(void) {
     return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
@@ -51,13 +52,16 @@ static struct error copy(void *to, const void *from, size_t bytes) {
     return NO_ERROR;
 }
 
-static struct error time_on_host(const struct work *work, double *ms) {
-    if (work->cold)
+static struct error start_timer(struct timer timer) {
+    if (timer.cold)
         flush();
-    const double start = omp_get_wtime();
-    const struct error error = work->run(work->context);
-    *ms = (omp_get_wtime() - start) * 1e3;
-    return error;
+    started_at = omp_get_wtime();
+    return NO_ERROR;
+}
+
+static struct error stop_timer(struct lap *lap) {
+    *lap = (struct lap){.ms = (omp_get_wtime() - started_at) * 1e3};
+    return NO_ERROR;
 }
 
 /* What a parallel region really gets: omp_get_max_threads ignores OMP_THREAD_LIMIT. */
@@ -90,6 +94,15 @@ struct device open_cpu(void) {
 
     ballast_bytes = facts.l2_bytes < MOST_FLUSH_BYTES / 2 ? 2 * facts.l2_bytes : MOST_FLUSH_BYTES;
     ballast = ballast ? ballast : memset(allocate(ballast_bytes, 1), 1, ballast_bytes);
-    return (struct device){ON_HOST,      facts, free_bytes, allocate_on_host, free, nothing,
-                           time_on_host, copy,  flush,      nothing};
+    return (struct device){.place = ON_HOST,
+                           .facts = facts,
+                           .free_bytes = free_bytes,
+                           .allocate = allocate_on_host,
+                           .release = free,
+                           .wait = nothing,
+                           .start_timer = start_timer,
+                           .stop_timer = stop_timer,
+                           .copy = copy,
+                           .flush = flush,
+                           .nothing = nothing};
 }

@@ -5,15 +5,15 @@
 #include <stdlib.h>
 
 #include "harness/device.h"
-#include "harness/page_cache.h"
 #include "harness/instruments.h"
+#include "harness/page_cache.h"
 #include "lib/base/text.h"
 
 static struct {
     cudaEvent_t start, stop;
     void *zeros;
     size_t zero_bytes;
-    volatile int *gate; /* in host memory that the GPU can read */
+    volatile struct gate *gate; /* in host memory that the GPU can read */
     bool shares_host_memory;
     int numa_node; /* at which Linux keeps page cache in the GPU's own memory, or -1 */
 } gpu;
@@ -86,6 +86,15 @@ static int count_gpus(void) {
     return count;
 }
 
+int capability_of_gpu(int number) {
+    int major = 0;
+    int minor = 0;
+    const bool is_known =
+        cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, number) == cudaSuccess &&
+        cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, number) == cudaSuccess;
+    return is_known ? major * 10 + minor : 0;
+}
+
 void list_gpus(FILE *out) {
     for (int number = 0, count = count_gpus(); number < count; number++) {
         struct cudaDeviceProp card;
@@ -114,8 +123,10 @@ static void *allocate_on_gpu(size_t bytes) {
     return NULL;
 }
 
+/* This fails only on a device that has stopped working, which the next wait reports. */
 static void release(void *memory) {
-    require(cudaFree(memory));
+    if (cudaFree(memory) != cudaSuccess)
+        cudaGetLastError();
 }
 
 static struct error wait_for_gpu(void) {
@@ -132,27 +143,26 @@ static struct error copy(void *to, const void *from, size_t bytes) {
 
 /* Work that never waits is queued behind a closed gate, so the events see no gap between the host's
  * launches. Work that waits starts on an idle GPU, and its host time counts. */
-static struct error queue_between_events(const struct work *work) {
-    if (!work->waits)
+static struct error start_timer(struct timer timer) {
+    gpu.gate->is_open = false;
+    gpu.gate->has_expired = false;
+    if (!timer.waits)
         TRY(launch_gate(gpu.gate));
-    if (work->cold)
+    if (timer.cold)
         TRY(flush());
-    if (work->waits)
+    if (timer.waits)
         TRY(wait_for_gpu());
-    TRY(problem(cudaEventRecord(gpu.start, NULL)));
-    TRY(work->run(work->context));
-    return problem(cudaEventRecord(gpu.stop, NULL));
+    return problem(cudaEventRecord(gpu.start, NULL));
 }
 
-static struct error time_on_gpu(const struct work *work, double *ms) {
-    *gpu.gate = 0;
-    const struct error queued = queue_between_events(work);
-    *gpu.gate = 1;
+static struct error stop_timer(struct lap *lap) {
+    const struct error queued = problem(cudaEventRecord(gpu.stop, NULL));
+    gpu.gate->is_open = true;
     TRY(queued);
     TRY(problem(cudaEventSynchronize(gpu.stop)));
     float elapsed = 0;
     TRY(problem(cudaEventElapsedTime(&elapsed, gpu.start, gpu.stop)));
-    *ms = elapsed;
+    *lap = (struct lap){elapsed, gpu.gate->has_expired};
     return NO_ERROR;
 }
 
@@ -246,9 +256,15 @@ struct device open_gpu(int number) {
     require(cudaHostAlloc((void **)&gpu.gate, sizeof *gpu.gate, cudaHostAllocMapped));
     require(cudaMalloc(&gpu.zeros, gpu.zero_bytes));
     require(cudaMemset(gpu.zeros, 0, gpu.zero_bytes));
-    return (struct device){ON_GPU,      describe(number, &card, code),
-                           free_bytes,  allocate_on_gpu,
-                           release,     wait_for_gpu,
-                           time_on_gpu, copy,
-                           flush,       launch_nothing};
+    return (struct device){.place = ON_GPU,
+                           .facts = describe(number, &card, code),
+                           .free_bytes = free_bytes,
+                           .allocate = allocate_on_gpu,
+                           .release = release,
+                           .wait = wait_for_gpu,
+                           .start_timer = start_timer,
+                           .stop_timer = stop_timer,
+                           .copy = copy,
+                           .flush = flush,
+                           .nothing = launch_nothing};
 }

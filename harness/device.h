@@ -7,12 +7,15 @@
 #include "harness/c_api.h"
 #include "lib/csv/row.h"
 
-/* Something to time. */
-struct work {
-    struct error (*run)(void *context);
-    void *context;
-    bool waits; /* it cannot be queued ahead */
+/* How work is timed. */
+struct timer {
+    bool waits; /* The work cannot be queued ahead, so it starts on an idle GPU. */
     bool cold;
+};
+
+struct lap {
+    double ms;
+    bool has_waited; /* The work waited for the GPU, though its timer did not expect that. */
 };
 
 struct device {
@@ -23,7 +26,10 @@ struct device {
     void *(*allocate)(size_t bytes);
     void (*release)(void *memory);
     struct error (*wait)(void);
-    struct error (*time)(const struct work *work, double *ms);
+
+    /* The work goes between these two. A timer that was started has to be stopped. */
+    struct error (*start_timer)(struct timer timer);
+    struct error (*stop_timer)(struct lap *lap);
 
     struct error (*copy)(void *to, const void *from, size_t bytes);
     struct error (*flush)(void);   /* reads twice the cache's size */
@@ -38,6 +44,9 @@ void allow_queueing(void);
 
 /* False only where no NVIDIA driver is installed at all. */
 bool has_driver(void);
+
+/* As 90 for sm_90, or 0 if there is no such GPU. */
+int capability_of_gpu(int number);
 
 /* A GPU that cannot be used ends the program, with the remedy. */
 struct device open_gpu(int number);

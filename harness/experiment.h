@@ -2,7 +2,8 @@
 #ifndef COALESCE_HARNESS_EXPERIMENT_H
 #define COALESCE_HARNESS_EXPERIMENT_H
 
-#include "harness/c_api.h"
+#include "coalesce/bench.h"
+#include "harness/device.h"
 #include "lib/csv/row.h"
 #include "lib/model/layout.h"
 
@@ -21,6 +22,7 @@ enum difference {
     BY_PLACEMENT,
     BY_PATTERN,
     BY_SEVERAL,
+    BY_CODE,
 };
 
 struct baseline {
@@ -43,6 +45,8 @@ struct series {
     unsigned record_bytes, touched_bytes, offset_bytes;
     unsigned field_bytes; /* 0 for four */
     unsigned first, last;
+    bool is_warm;         /* It is about a cache, which is therefore never flushed. */
+    bool has_fixed_sizes; /* They do not grow to outgrow a large cache. */
     bool is_a_step; /* of a setting that is varied, which a quick run leaves out unless it is a
                        headline */
     /* It is measured, and takes over the headline, only if the series before it fits the cache. */
@@ -59,13 +63,17 @@ struct trial {
     size_t n;
     unsigned seed;
     enum place place;
+    const struct experiment *experiment;
     const void *context; /* the experiment's */
+    bool is_asked_for;   /* The user has named this size. */
 
     /* `plan` sets these. The harness then points the buffers into its arena. */
     struct storage buffers[TRIAL_BUFFERS];
     size_t outside_bytes; /* what the variant allocates by itself */
     struct row row;       /* useful_bytes, working_set_bytes, `via`, and the model's columns */
 
+    const struct device *device;
+    bool waits;    /* This starts as the variant's, and a sample may find it to be true. */
     void *state;   /* the experiment's `state_bytes`, zeroed, while the case is measured */
     bool checking; /* this launch is the one that `check` will look at */
 };
@@ -83,7 +91,9 @@ struct variant {
     bool waits;        /* it synchronises or allocates, so its launches cannot be queued ahead */
     bool keeps_memory; /* its first run of a turn allocates, and is not timed */
 
-    trial_step *run; /* the timed part */
+    /* A variant has one of these: its timed part, or a whole function as a user would write it. */
+    trial_step *run;
+    coalesce_variant *function;
 
     /* The rest is optional. */
     trial_step *run_on_cpu;
@@ -111,6 +121,11 @@ struct experiment {
     bool consumes_input; /* prepare before every sample, as a sort must */
     trial_step *check;   /* all the output of one run */
     trial_step *release; /* optional: frees what prepare or run allocated */
+
+    /* Variants that are functions start and stop the timer themselves. Then `check` makes its own
+     * run, nothing is prepared, and these two are given. harness/own/steps.h has them all. */
+    struct error (*sample)(struct trial *trial, bool cold, double *ms);
+    void (*finish_case)(const struct device *device);
 };
 
 static inline bool in_every_series(const struct series *series) {

@@ -2,16 +2,12 @@
 
 #include <string>
 
-#include <cub/version.cuh>
-
 #include "harness/cuda_errors.cuh"
 
 namespace {
 
 constexpr unsigned flush_threads = 256;
 constexpr long long gate_timeout_cycles = 40'000'000; // about 20 ms
-
-__global__ void nothing() {}
 
 // A warp reads 512 contiguous bytes. The store never happens, but keeps the load alive.
 __global__ void flush(uint4 *zeros, size_t count) {
@@ -23,9 +19,18 @@ __global__ void flush(uint4 *zeros, size_t count) {
         zeros[i].x = 0;
 }
 
-__global__ void gate(const volatile int *open) {
-    for (const long long start = clock64(); !*open && clock64() - start < gate_timeout_cycles;)
-        continue;
+__global__ void hold_stream(volatile gate *until) {
+    for (const long long start = clock64(); !until->is_open;)
+        if (clock64() - start > gate_timeout_cycles) {
+            until->has_expired = 1;
+            return;
+        }
+}
+
+// A user's file sets this before main, so it cannot be a variable that is initialised then too.
+coalesce_build &measured_build() {
+    static coalesce_build build = coalesce_this_build();
+    return build;
 }
 
 std::string host_compiler() {
@@ -39,7 +44,7 @@ std::string host_compiler() {
 } // namespace
 
 C_API launch_nothing() {
-    nothing<<<1, 1>>>();
+    coalesce_empty_kernel<<<1, 1>>>();
     return launch_problem();
 }
 
@@ -50,28 +55,36 @@ C_API launch_flush(void *zeros, size_t bytes) {
     return launch_problem();
 }
 
-C_API launch_gate(const volatile int *open) {
-    gate<<<1, 1>>>(open);
+C_API launch_gate(volatile gate *until) {
+    hold_stream<<<1, 1>>>(until);
     return launch_problem();
 }
 
 C_API find_loaded_code(loaded_code *code) {
     cudaFuncAttributes attributes;
-    TRY(cudaFuncGetAttributes(&attributes, nothing));
+    TRY(cudaFuncGetAttributes(&attributes, measured_build().kernel));
     *code = {attributes.ptxVersion, attributes.binaryVersion};
     return {};
 }
 
+C_LINKAGE void set_measured_build(coalesce_build build) {
+    if (build.kernel)
+        measured_build() = build;
+}
+
 C_LINKAGE const char *compiler_version() {
-    static const std::string text = "nvcc " + std::to_string(__CUDACC_VER_MAJOR__) + "." +
-                                    std::to_string(__CUDACC_VER_MINOR__) + "." +
-                                    std::to_string(__CUDACC_VER_BUILD__) + " " + host_compiler();
+    const coalesce_build &build = measured_build();
+    static const std::string text = "nvcc " + std::to_string(build.nvcc_major) + "." +
+                                    std::to_string(build.nvcc_minor) + "." +
+                                    std::to_string(build.nvcc_build) + " " + host_compiler();
     return text.c_str();
 }
 
+// CUB_VERSION is written MMMmmmpp.
 C_LINKAGE const char *cccl_version() {
-    static const std::string text = "v" + std::to_string(CUB_MAJOR_VERSION) + "." +
-                                    std::to_string(CUB_MINOR_VERSION) + "." +
-                                    std::to_string(CUB_SUBMINOR_VERSION);
+    const int version = measured_build().cccl;
+    static const std::string text = "v" + std::to_string(version / 100000) + "." +
+                                    std::to_string(version / 100 % 1000) + "." +
+                                    std::to_string(version % 100);
     return text.c_str();
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "harness/sampler.h"
 #include "lib/analysis/prose/number_format.h"
@@ -12,7 +13,9 @@ volatile sig_atomic_t stop_requested;
  * That is the fewest to give an interval. */
 enum { ROUNDS = 3, FEWEST_PER_ROUND = 2, MOST_PER_ROUND = 15 };
 static const double round_budget_ms = 4, quick_budget_ms = 1;
-static const double noisy_above = 0.05;     /* the interval's width, over the median */
+static const double untimed_budget_ms =
+    100;                                /* of a round, for what a function does around its loop */
+static const double noisy_above = 0.05; /* the interval's width, over the median */
 static const double throttled_above = 1.25; /* a flush's time, over its time at the start */
 static const double launch_bound_below = 4; /* in launches of an empty kernel */
 static const double unresolved_below = 1.5; /* in timings of nothing at all */
@@ -27,6 +30,8 @@ void release_arena(struct meter *meter) {
 /* Makes the arena at least `bytes` large, with `outside` bytes still free beside it. */
 static bool reserve(struct meter *meter, size_t bytes, size_t outside) {
     const struct device *const device = meter->device;
+    if (bytes == 0) /* The variant brings its own memory. */
+        release_arena(meter);
     if (meter->arena.bytes >= bytes && (outside == 0 || device->free_bytes() >= outside))
         return true;
     release_arena(meter);
@@ -40,7 +45,9 @@ static bool reserve(struct meter *meter, size_t bytes, size_t outside) {
 /* A piece of work, and the trial to restore before each sample of it, if any. */
 struct sampled {
     const struct meter *meter;
-    struct work work;
+    struct error (*run)(void *context);
+    void *context;
+    struct timer timer;
     const struct experiment *experiment;
     struct trial *trial;
 };
@@ -49,13 +56,24 @@ static struct error one_sample(void *context, double *ms) {
     const struct sampled *const sampled = context;
     if (stop_requested)
         return (struct error){"interrupted"};
+    if (sampled->trial && sampled->experiment->sample)
+        return sampled->experiment->sample(sampled->trial, sampled->timer.cold, ms);
     if (sampled->trial && sampled->experiment->consumes_input)
         TRY(sampled->experiment->prepare(sampled->trial));
-    return sampled->meter->device->time(&sampled->work, ms);
+
+    const struct device *const device = sampled->meter->device;
+    struct error failure = device->start_timer(sampled->timer);
+    if (!failure.message)
+        failure = sampled->run(sampled->context);
+    struct lap lap = {0};
+    const struct error stopped = device->stop_timer(&lap);
+    *ms = lap.ms;
+    return failure.message ? failure : stopped;
 }
 
 static struct error run_nothing(void *meter) {
-    return (void)meter, NO_ERROR;
+    (void)meter;
+    return NO_ERROR;
 }
 
 static struct error run_launch(void *meter) {
@@ -74,7 +92,8 @@ static struct error run_copy(void *context) {
 
 /* The median time of one of the meter's own probes; NaN if it failed. */
 static double probe(struct meter *meter, struct error (*run)(void *), bool waits, size_t count) {
-    struct sampled sampled = {.meter = meter, .work = {run, meter, waits, run != run_flush}};
+    struct sampled sampled = {
+        .meter = meter, .run = run, .context = meter, .timer = {waits, run != run_flush}};
     double ms[ROUNDS * MOST_PER_ROUND];
     const bool failed = run(meter).message || /* loads the kernel */
                         take_samples(NULL, one_sample, &sampled, count, ms).message;
@@ -120,7 +139,8 @@ static void end_turn(struct meter *meter, struct timing *timing, struct error er
     if (error.message && !note)
         note = text_of("%s", error.message);
     if (note) {
-        trial->row.status = "failed";
+        if (row_is_ok(&trial->row)) /* A step may have skipped it. */
+            trial->row.status = "failed";
         trial->row.note = note;
         timing->per_round = 0;
         if (!stop_requested && meter->device->wait().message)
@@ -152,23 +172,38 @@ static bool start_turn(struct meter *meter, struct timing *timing) {
     return false;
 }
 
+static struct error verify(const struct experiment *experiment, struct trial *trial) {
+    if (!experiment->sample) {
+        TRY(experiment->prepare(trial));
+        TRY(run_variant(trial));
+        TRY(trial->device->wait());
+    }
+    return experiment->check(trial);
+}
+
+static double wall_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
 /* The check, and then a pilot sample that chooses how many to take. */
 static struct error check_and_pilot(const struct meter *meter, struct timing *timing) {
     const struct experiment *const experiment = timing->sampled.experiment;
     struct trial *const trial = timing->sampled.trial;
     trial->checking = true;
-    TRY(experiment->prepare(trial));
-    TRY(run_variant(trial));
-    TRY(meter->device->wait());
-    TRY(experiment->check(trial));
+    TRY(verify(experiment, trial));
     trial->checking = false;
     if (meter->check_only)
         return NO_ERROR;
 
     double ms = 0;
+    const double start = wall_ms();
     TRY(one_sample(&timing->sampled, &ms));
-    const double affordable =
+    double affordable =
         (meter->is_quick ? quick_budget_ms : round_budget_ms) / (ms + meter->flush_ms);
+    if (experiment->sample)
+        affordable = fmin(affordable, untimed_budget_ms / (wall_ms() - start));
     timing->per_round =
         (size_t)fmax(FEWEST_PER_ROUND + meter->takes_nine, fmin(MOST_PER_ROUND, affordable));
     return NO_ERROR;
@@ -182,9 +217,9 @@ static struct error time_round(struct timing *timing, size_t round) {
         phrase("%s/%s/%s/record:%zu/touched:%zu/offset:%zu/n:%zu", row->experiment, row->workload,
                row->variant, row->record_bytes, row->touched_bytes, row->offset_bytes, row->n);
     /* A warm cache holds what the variant left there. */
-    const bool runs_first =
-        trial->variant->keeps_memory || (!timing->sampled.work.cold && !experiment->consumes_input);
-    if (runs_first || !experiment->consumes_input)
+    const bool runs_first = trial->variant->keeps_memory ||
+                            (!timing->sampled.timer.cold && !experiment->consumes_input);
+    if (experiment->prepare && (runs_first || !experiment->consumes_input))
         TRY(experiment->prepare(trial));
     if (runs_first)
         TRY(run_variant(trial));
@@ -201,7 +236,7 @@ static void conclude(const struct meter *meter, struct timing *timing, bool thro
     row->low_ms = time.low;
     row->high_ms = time.high;
     const bool resolved =
-        time.value > unresolved_below * meter->idle_ms[timing->sampled.work.waits];
+        time.value > unresolved_below * meter->idle_ms[timing->sampled.trial->waits];
     row->gb_per_s = resolved ? (double)row->useful_bytes / time.value / 1e6 : NAN;
 
     const struct {
@@ -230,8 +265,9 @@ void measure_case(struct meter *meter, struct test_case *test_case) {
     for (size_t t = 0; t < count; t++) {
         struct trial *const trial = &test_case->trials[t];
         struct sampled *const sampled = &timings[t].sampled;
-        const struct work work = {run_trial, sampled, trial->variant->waits, meter->cold};
-        *sampled = (struct sampled){meter, work, test_case->experiment, trial};
+        const struct timer timer = {trial->waits, meter->cold && !trial->series->is_warm};
+        *sampled = (struct sampled){meter, run_trial, sampled, timer, test_case->experiment, trial};
+        trial->device = meter->device;
         trial->state = allocate(test_case->experiment->state_bytes, 1);
         if (!goes_on(meter))
             continue;
@@ -239,7 +275,7 @@ void measure_case(struct meter *meter, struct test_case *test_case) {
             end_turn(meter, &timings[t], check_and_pilot(meter, &timings[t]));
         if (meter->check_only && row_is_ok(&trial->row)) {
             trial->row.status = "skipped";
-            trial->row.note = NOTE_VERIFIED;
+            trial->row.note = *trial->row.note ? trial->row.note : NOTE_VERIFIED;
         }
     }
 
@@ -262,6 +298,8 @@ void measure_case(struct meter *meter, struct test_case *test_case) {
             conclude(meter, &timings[t], throttled);
     if (meter->fault)
         abandon_case(meter, test_case);
+    if (test_case->experiment->finish_case)
+        test_case->experiment->finish_case(meter->device);
     for (size_t t = 0; t < count; t++)
         free(test_case->trials[t].state);
     free(timings);

@@ -21,7 +21,7 @@ struct meter {
 
     /* What calibrate() finds. */
     double copy_gb_per_s;
-    double idle_ms[2]; /* timing no work at all, by work.waits */
+    double idle_ms[2]; /* timing no work at all, by whether the timer waits */
     double launch_ms;
     double flush_ms;
 };

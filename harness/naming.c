@@ -2,21 +2,25 @@
 
 #include <stdlib.h>
 
-static const char *const layouts[] = {[LAYOUT_AOS] = "aos",
-                                      [LAYOUT_AOS_PADDED] = "aos-padded",
-                                      [LAYOUT_SOA] = "soa",
-                                      [LAYOUT_AOSOA] = "aosoa",
-                                      [LAYOUT_SPLIT] = "split"};
+static const char *const layouts[] = {
+    [LAYOUT_AOS] = "aos",     [LAYOUT_AOS_PADDED] = "aos-padded", [LAYOUT_SOA] = "soa",
+    [LAYOUT_AOSOA] = "aosoa", [LAYOUT_SPLIT] = "split",           [LAYOUT_UNKNOWN] = ""};
 static const char *const apis[] = {[API_CUDA] = "cuda", [API_THRUST] = "thrust", [API_CUB] = "cub"};
 static const char *const tunings[] = {[PLAIN] = "plain", [TUNED] = "tuned", [LIBRARY] = "library"};
 static const char *const orders[] = {[ORDER_SEQUENTIAL] = ORDER_IS_SEQUENTIAL,
                                      [ORDER_LOCAL] = ORDER_IS_LOCAL,
                                      [ORDER_RANDOM] = ORDER_IS_RANDOM};
-static const char *const differences[] = {
-    [BY_LAYOUT] = "layout",       [BY_ALIGNMENT] = "alignment", [BY_ACCESS] = "access",
-    [BY_ALGORITHM] = "algorithm", [BY_KEY_WIDTH] = "key-width", [BY_ALLOCATION] = "allocation",
-    [BY_LIBRARY] = "library",     [BY_PLACEMENT] = "placement", [BY_PATTERN] = "pattern",
-    [BY_SEVERAL] = "several"};
+static const char *const differences[] = {[BY_LAYOUT] = "layout",
+                                          [BY_ALIGNMENT] = "alignment",
+                                          [BY_ACCESS] = "access",
+                                          [BY_ALGORITHM] = "algorithm",
+                                          [BY_KEY_WIDTH] = "key-width",
+                                          [BY_ALLOCATION] = "allocation",
+                                          [BY_LIBRARY] = "library",
+                                          [BY_PLACEMENT] = "placement",
+                                          [BY_PATTERN] = "pattern",
+                                          [BY_SEVERAL] = "several",
+                                          [BY_CODE] = "code"};
 
 const char *baselines_of(const struct experiment *experiment, const struct variant *variant) {
     char *list = NULL;
@@ -43,6 +47,7 @@ struct row row_for(const struct experiment *experiment, const struct trial *tria
     row.touched_bytes = series->touched_bytes;
     row.offset_bytes = series->offset_bytes;
     row.n = trial->n;
+    row.cache = series->is_warm ? "warm" : "";
     row.variant = variant->name;
     row.title = variant->title ? variant->title : "";
     row.layout = layouts[variant->layout];

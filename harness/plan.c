@@ -85,7 +85,10 @@ static struct test_case plan_case(const struct planner *planner, const struct se
                               .n = n,
                               .seed = planner->selection->seed,
                               .place = planner->room.place,
-                              .context = experiment->context};
+                              .experiment = experiment,
+                              .context = experiment->context,
+                              .is_asked_for = planner->selection->size_count > 0,
+                              .waits = variant->waits};
         if (!variant_is_selected(experiment, variant, planner->selection) ||
             (planner->room.place == ON_HOST && !variant->run_on_cpu) ||
             (variant->applies && !variant->applies(series)))
@@ -109,6 +112,7 @@ static bool series_is_selected(const struct series *series, const struct selecti
         return is_among(series->record_bytes, selection->widths, selection->width_count);
     /* A series that grows is its experiment's main one, whatever its width. */
     return !selection->quick || series->first < series->last || series->headline ||
+           (series->has_fixed_sizes && !series->is_a_step) ||
            (!series->is_a_step &&
             is_among(series->record_bytes, quick_widths, COUNT_OF(quick_widths)) &&
             series->offset_bytes == 0);
@@ -134,7 +138,7 @@ static unsigned last_power(const struct planner *planner, const struct series *s
     const unsigned last =
         planner->room.place == ON_HOST ? planner->experiment->cpu_last : series->last;
     const unsigned quick = quick_large_power(planner->experiment);
-    return planner->selection->quick && quick < last ? quick : last;
+    return planner->selection->quick && quick < last && !series->has_fixed_sizes ? quick : last;
 }
 
 static bool fits(const struct planner *planner, const struct series *series, unsigned power) {
@@ -190,7 +194,7 @@ static unsigned further_doublings(const struct planner *planner) {
     unsigned doublings = 0;
     for (size_t s = 0; s < experiment->series_count && planner->room.place == ON_GPU; s++) {
         const struct series *const series = &experiment->series[s];
-        if (!series_is_selected(series, planner->selection) ||
+        if (!series_is_selected(series, planner->selection) || series->has_fixed_sizes ||
             (planner->selection->quick && !series->headline))
             continue;
         while (doublings < MOST_DOUBLINGS &&
@@ -211,9 +215,10 @@ static void add_ladder(struct plan *plan, const struct planner *planner,
                        const struct series *series, unsigned fallback, unsigned doublings) {
     const unsigned last = last_power(planner, series);
     for (unsigned power = 1; power <= last; power++) {
-        const bool on_ladder = planner->selection->quick
-                                   ? power == QUICK_SMALL_POWER
-                                   : power >= series->first && (power - series->first) % 2 == 0;
+        const bool on_ladder =
+            planner->selection->quick
+                ? power == (series->has_fixed_sizes ? series->first : QUICK_SMALL_POWER)
+                : power >= series->first && (power - series->first) % 2 == 0;
         if (on_ladder || power == last || power == fallback)
             add_case(plan, planner, series, (size_t)1 << power);
     }

@@ -1,5 +1,6 @@
 #include "harness/runner.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <time.h>
@@ -44,7 +45,7 @@ static struct row complete_row(const struct trial *trial, const struct row *prov
         if (columns[column].scope == SCOPE_RUN)
             memcpy((void *)cell_of(&row, column), cell_of(provenance, column),
                    columns[column].size);
-    row.cache = provenance->cache;
+    row.cache = *row.cache ? row.cache : provenance->cache;
     row.position = position;
     return row;
 }
@@ -80,6 +81,28 @@ static void report_failure(const struct row *row) {
            row->note);
 }
 
+/* A signal handler cannot format anything, so this is written before each case. */
+static char last_words[1024];
+
+static void on_crash(int number) {
+    const ssize_t written = write(STDERR_FILENO, last_words, strlen(last_words));
+    (void)written;
+    raise(number);
+}
+
+static void prepare_last_words(const struct test_case *next, size_t rows, const char *path) {
+    static char stack[1 << 16]; /* The crash may be an overflow of the usual one. */
+    const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    const struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_RESETHAND | SA_ONSTACK};
+    if (!*last_words && sigaltstack(&(stack_t){stack, 0, sizeof stack}, NULL) == 0)
+        for (size_t c = 0; c < COUNT_OF(crashes); c++)
+            sigaction(crashes[c], &action, NULL);
+    const struct row *const row = &next->trials[0].row;
+    snprintf(last_words, sizeof last_words, "\n%s: crashed in %s at %s, after %zu rows%s%s\n",
+             program_invocation_short_name, row->experiment, case_phrase(row).text, rows,
+             path ? ", which are in " : "", path ? path : "");
+}
+
 /* Returns early if a signal comes, or if a fault has left the device unusable. */
 static const char *measure_plan(const struct plan *plan, struct meter *meter,
                                 const struct row *provenance, const struct claim *csv,
@@ -93,6 +116,7 @@ static const char *measure_plan(const struct plan *plan, struct meter *meter,
     for (struct test_case *at = plan->cases; at < plan->cases + plan->count && !fault; at++) {
         show_progress(at, done / total, start);
         done += effort_of(at);
+        prepare_last_words(at, run->count, csv->path);
         measure_case(meter, at);
         if (stop_requested)
             break;

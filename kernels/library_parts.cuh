@@ -33,6 +33,9 @@ using coalesce::detail::granule_of;
 using coalesce::detail::prefetch_span;
 using coalesce::detail::same_bytes;
 using coalesce::detail::warp_rows;
+#if __CUDA_ARCH__ >= 900
+using coalesce::detail::start_bulk_load;
+#endif
 
 using coalesce::detail::move_items;
 using coalesce::detail::progress;

@@ -64,10 +64,12 @@ PATTERN(occupy_with_strided_vectors);
 PATTERN(occupy_tuned);
 C_LINKAGE struct skip occupancy_skip_reason(unsigned warps);
 
-/* One thread per column, which adds up this many words of a table in shared memory. The pitch is
- * the distance between the lanes' first words. */
-enum { TABLE_READS = 512, WIDEST_TABLE_PITCH = 33 };
+/* One thread per column, which adds up TABLE_READS words of a table in shared memory. The setting
+ * is the bytes of an access, and the pitch the stride between lanes, in those. It is at most 36
+ * words. */
+enum { TABLE_READS = 512, TABLE_WORDS = 32 * 36 + TABLE_READS };
 PATTERN(read_banks);
+PATTERN(read_swizzled_banks);
 
 #undef PATTERN
 

@@ -40,3 +40,7 @@ error launch_threads(void (*kernel)(Parameters...), size_t n, Arguments... argum
             static_cast<Parameters>(arguments)...);
     return launch_problem();
 }
+
+inline size_t multiple_above(size_t value, size_t multiple) {
+    return round_up(value > 0 ? value : 1, multiple);
+}

@@ -31,6 +31,14 @@ enum {
     MATRIX_STRIP_ROWS = 8,
     FEW_WARPS_DEPTH = 4,
 
+    /* loads: an SM has so many tiles of 8 KiB on their way. */
+    LOADS_TILES_IN_FLIGHT = 6,
+
+    /* product: a thread has so many vectors in flight. A column-major block takes so many columns.
+     */
+    PRODUCT_DEPTH = 4,
+    PRODUCT_BLOCK_COLUMNS = 128,
+
     /* neighbours: a block of this size pays for loading its window. */
     NEIGHBOUR_THREADS = 512,
     NEIGHBOUR_PARTICLES = 1024,

@@ -49,6 +49,12 @@ DWARF := $(call objects,lib/dwarf/*.c)
 TRACE := $(call objects,lib/trace/*.c)
 VERIFY := $(call objects,kernels/verify/*.cu)
 HARNESS := $(call objects,harness/*.c harness/*.cc harness/*.cu)
+# These run variants that are written against <coalesce/bench.h>. They see some of CUDA's calls first.
+OWN := $(filter-out %/main.c.o,$(call objects,harness/own/*.c harness/own/*.cc harness/own/*.cu))
+INTERPOSED := --wrap=cudaMalloc,--wrap=cudaFree,--wrap=cudaStreamCreateWithFlags,--wrap=cudaStreamCreateWithPriority
+BENCH_LIBS = -Wl,$(INTERPOSED) -lbenchmark $(CUDA_LIBS) -fopenmp
+BENCH_LIBRARY := $(BUILD)/lib/libcoalesce-bench.a
+BENCH_LIBRARY_FLAGS := --wrap=main,$(INTERPOSED),--allow-shlib-undefined
 # The slowest come first, so that a parallel build does not end waiting for one of them.
 SLOWEST := $(call objects,kernels/comparator/*.cu kernels/host/*.cu kernels/sort/thrust.cu \
     kernels/records/peers.cu kernels/records/zipped.cu kernels/swap.cu)
@@ -56,8 +62,21 @@ KERNELS := $(SLOWEST) $(filter-out %/per_width.cu.o $(SLOWEST) $(HARNESS), \
         $(call objects,kernels/sort/*.cu kernels/*.cu kernels/records/*.cu)) \
     $(patsubst %,$(BUILD)/kernels/records/width-%.o,$(call reversed,$(WIDTHS)))
 
-$(BUILD)/coalesce-bench: $(KERNELS) $(VERIFY) $(HARNESS) $(call objects,bench/*.c) $(BASE)
-	$(call link,$(HOST_CXX),-lbenchmark $(CUDA_LIBS) -fopenmp)
+$(BUILD)/coalesce-bench: $(KERNELS) $(VERIFY) $(OWN) $(HARNESS) $(call objects,bench/*.c) $(BASE) | $(BENCH_LIBRARY)
+	$(call link,$(HOST_CXX),$(BENCH_LIBS))
+
+$(BENCH_LIBRARY): $(BUILD)/harness/own/main.c.o $(OWN) $(HARNESS) $(BASE) scripts/archive.sh
+	$(call step,ar,CXX='$(HOST_CXX)' scripts/archive.sh $@ $(filter %.o,$^) -- $(LINK_FLAGS) $(LAST_LINK_FLAGS))
+
+# The library's benchmarks are built as a user's would be. The slowest to compile come first.
+LIBRARY_BENCHMARKS := $(call objects,bench/library/*sort*.cu) $(call objects,$(filter-out $(wildcard bench/library/*sort*.cu),$(wildcard bench/library/*.cu)))
+$(BUILD)/library-benchmarks: $(LIBRARY_BENCHMARKS) $(BENCH_LIBRARY)
+	$(call link,$(HOST_CXX),$(BENCH_LIBRARY) -Wl$(comma)$(BENCH_LIBRARY_FLAGS) -lbenchmark $(CUDA_LIBS) -fopenmp \
+	    $(if $(wildcard $(CUDA_INCLUDE)/cublas_v2.h),-lcublas -Wl$(comma)-rpath$(comma)'$(abspath $(CUDA_LIB))'))
+$(BUILD)/bench/library/pointer.cu.o: private NVCC_FLAGS += -I$(BUILD)/bench/library
+$(BUILD)/bench/library/pointer.cu.o: $(patsubst %,$(BUILD)/bench/library/particle_%.h,aos members soa)
+$(BUILD)/bench/library/particle_%.h: bench/library/particles.h $(call objects,tools/advise/*.c) | $(BUILD)/coalesce-advise
+	$(call step,emit,$(BUILD)/coalesce-advise $< --struct particle_$* --layout $* --emit $@ >/dev/null)
 
 $(BUILD)/coalesce-report: $(call objects,tools/report/*.c) $(READER) $(BASE)
 	$(call link,$(HOST_CC),-lcsv -lm)
@@ -112,8 +131,10 @@ $(BUILD)/kernels/host/%: private NVCC_FLAGS += -Xcompiler -fopenmp
 $(BUILD)/harness/cpu.c.o $(BUILD)/tools/advise/experiment.c.o: private C_FLAGS += -fopenmp
 path_of = $(shell PATH="$(PATH)"; . scripts/launchers.sh; realpath -s "$$(command -v "$$(program_in '$(1)')")")
 $(BUILD)/lib/base/toolchain.c.o $(BUILD)/sanitized/lib/base/toolchain.c.o: private C_FLAGS += -DBUILD_NVCC='"$(call path_of,$(NVCC))"' -DBUILD_CXX='"$(call path_of,$(CCBIN))"'
-$(BUILD)/tools/advise/compile.c.o $(BUILD)/harness/cuda.c.o: $(BUILD)/nvcc.stamp
-$(BUILD)/harness/cuda.c.o $(BUILD)/tools/advise/%.o $(BUILD)/tests/%.o: private C_FLAGS += -isystem $(CUDA_INCLUDE)
+$(call objects,harness/own/*.c): private C_FLAGS += -fexceptions
+$(BUILD)/bench/compile.c.o: private C_FLAGS += -DBUILD_ARCH='"$(ARCH)"' -DLINKER_FLAGS='"$(BENCH_LIBRARY_FLAGS)"'
+$(call objects,tools/advise/compile.c bench/compile.c harness/cuda.c harness/own/interposed.c): $(BUILD)/nvcc.stamp
+$(BUILD)/harness/cuda.c.o $(BUILD)/harness/own/interposed.c.o $(BUILD)/tools/advise/%.o $(BUILD)/tests/%.o: private C_FLAGS += -isystem $(CUDA_INCLUDE)
 $(BUILD)/lib/base/program.c.o $(BUILD)/sanitized/lib/base/program.c.o: $(BUILD)/commit.h
 
 # An object depends on the files that its source embeds.

@@ -8,6 +8,6 @@ umask 022 # everybody can read what is installed, whatever the installer's own h
 install -d "$prefix/include" "$prefix/share/pkgconfig" "$prefix/share/cmake/coalesce"
 cp -R --no-preserve=mode "$here/../include/coalesce" "$prefix/include"
 sed "s/@VERSION@/$version/" "$here/package/coalesce.pc" >"$prefix/share/pkgconfig/coalesce.pc"
-for file in "$here"/package/*.cmake; do
+for file in "$here"/package/coalesce-config*.cmake; do
     sed "s/@VERSION@/$version/" "$file" >"$prefix/share/cmake/coalesce/${file##*/}"
 done

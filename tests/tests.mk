@@ -1,6 +1,6 @@
 # The test programs. Those that replace a part of the product link without it.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
-TEST_HELPERS := $(addprefix $(BUILD)/tests/,random_struct known_accesses) $(BUILD)/sanitized/coalesce-report
+TEST_HELPERS := $(addprefix $(BUILD)/tests/,random_struct known_accesses bench_on_a_mock) $(BUILD)/sanitized/coalesce-report
 GPU_TESTS := $(addprefix $(BUILD)/tests/,known_accesses library policy unit/planted)
 SUPPORT := $(BUILD)/tests/support.c.o $(BASE)
 without_main = $(filter-out %/main.c.o,$(call objects,$(1)))
@@ -31,9 +31,16 @@ $(BUILD)/tests/unit/flushing: %: %.c.o $(BUILD)/tools/trace/injected/times.c.o $
 $(BUILD)/tests/unit/harness: %: %.c.o $(HARNESS) $(SUPPORT)
 	$(call link,$(HOST_CXX),-lcmocka -lbenchmark $(CUDA_LIBS) -fopenmp)
 
+$(BUILD)/tests/unit/own.c.o: private C_FLAGS += -fexceptions
+$(BUILD)/tests/unit/own: %: %.c.o $(OWN) $(HARNESS) $(SUPPORT)
+	$(call link,$(HOST_CXX),-lcmocka $(BENCH_LIBS))
+
+$(BUILD)/tests/bench_on_a_mock: $(BUILD)/tests/cli/programs/mock_runtime.c.o $(KERNELS) $(VERIFY) $(OWN) $(HARNESS) $(call objects,bench/*.c) $(BASE)
+	$(call link,$(HOST_CXX),-Wl$(comma)--allow-multiple-definition $(BENCH_LIBS))
+
 WRAPPED := launch_records library_invert sort_indices library_sort
-$(BUILD)/tests/unit/experiments: %: %.c.o $(call without_main,bench/*.c) $(KERNELS) $(VERIFY) $(HARNESS) $(SUPPORT)
-	$(call link,$(HOST_CXX),$(WRAPPED:%=-Wl$(comma)--wrap=%) -lcmocka -lbenchmark $(CUDA_LIBS) -fopenmp)
+$(BUILD)/tests/unit/experiments: %: %.c.o $(call without_main,bench/*.c) $(KERNELS) $(VERIFY) $(OWN) $(HARNESS) $(SUPPORT)
+	$(call link,$(HOST_CXX),$(WRAPPED:%=-Wl$(comma)--wrap=%) -lcmocka $(BENCH_LIBS))
 
 $(BUILD)/tests/unit/advise: %: %.c.o $(call objects,$(addprefix tools/advise/,accessors.c answer.c candidates.c choices.c compile.c declaration.c table.c \
         proxies.c study.c workload.c) lib/dwarf/record.c lib/dwarf/scalars.c lib/trace/rows.c harness/sizes.c) $(SUPPORT)

@@ -1,11 +1,9 @@
-// Swaps one Thrust call for the library's, on the same array of structs, and prints both times.
+// Swaps one Thrust call for the library's, on the same array of structs, and compares the two.
+#include <coalesce/bench.h>
 #include <coalesce/for_each.cuh>
 
-#include <thrust/device_vector.h>
-#include <thrust/equal.h>
+#include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
-
-#include "../timer.cuh"
 
 struct particle {
     float position[3], velocity[3], force[3], previous[3];
@@ -26,25 +24,18 @@ struct step {
     }
 };
 
-struct same_place {
-    __device__ bool operator()(const particle &a, const particle &b) const {
-        return fabsf(a.position[0] - b.position[0]) < 1e-5F;
-    }
-};
-
-int main() try {
-    constexpr size_t n = 10'000'000;
-    thrust::device_vector<particle> theirs(n, {{1, 2, 3}, {4, 5, 6}, {}, {}, 2, 1, 0, 9}),
-        ours = theirs;
-
-    const float before =
-        median_ms([&] { thrust::for_each(theirs.begin(), theirs.end(), step{0.01F}); });
-    const float after =
-        median_ms([&] { check(coalesce::for_each(ours.data().get(), n, step{0.01F})); });
-
-    printf("thrust::for_each    %.3f ms\ncoalesce::for_each  %.3f ms\n", before, after);
-    return thrust::equal(theirs.begin(), theirs.end(), ours.begin(), same_place{}) ? 0 : 1;
-} catch (const std::exception &error) {
-    fprintf(stderr, "%s\n", error.what());
-    return 1;
+static void with_thrust(coalesce_trial *t) {
+    particle *const particles = coalesce_input<particle, float>(t, t->n);
+    while (coalesce_timed(t))
+        thrust::for_each(thrust::cuda::par_nosync, particles, particles + t->n, step{0.01F});
+    coalesce_output<float>(t, particles, t->n);
 }
+
+static void with_coalesce(coalesce_trial *t) {
+    particle *const particles = coalesce_input<particle, float>(t, t->n);
+    while (coalesce_timed(t))
+        coalesce_require(t, coalesce::for_each(particles, t->n, step{0.01F}));
+    coalesce_output<float>(t, particles, t->n);
+}
+
+COALESCE_EXPERIMENT(swap, "What does swapping the call gain?", 100, with_thrust, with_coalesce);

@@ -60,7 +60,7 @@ template <class T, class Functor>
 cudaError_t visit_as_is_fastest(T *records, size_t n, Functor functor, cudaStream_t stream) {
     if (is_too_little_to_stage(sizeof(T), n))
         return visit_directly(records, n, functor, stream);
-    footprint use;
+    footprint use = {};
     COALESCE_TRY((find_footprint<T, Functor>(&use)));
     if (!is_worth_staging(sizeof(T), use))
         return visit_directly(records, n, functor, stream);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "coalesce/detail/permute.cuh"
-#include "coalesce/detail/transposing.cuh"
+#include "coalesce/detail/transpose/strips.cuh"
+#include "coalesce/detail/transpose/tiles.cuh"
 
 COALESCE_BEGIN(coalesce::detail)
 
@@ -13,6 +14,23 @@ struct transposed_index {
         return i - within + within % rows * columns + within / rows;
     }
 };
+
+template <class Element>
+cudaError_t transpose_elements(const Element *in, Element *out, size_t batches, size_t rows,
+                               size_t columns, cudaStream_t stream) {
+    if (std::min(rows, columns) > widest_strip<Element>) {
+        constexpr tuning::transpose_tile best =
+            tuning::transpose_tile_of(sizeof(Element), per_word<Element>);
+        using shape = tile_shape<Element, best.row_words, best.rows>;
+        return transpose_by_tiles<shape>(in, out, batches, rows, columns, {}, stream);
+    }
+    // The kernel reads one of its two matrices, and does not write to it.
+    Element *const source = const_cast<Element *>(in);
+    const strip_shape shape = {tuning::transpose_strip_bytes, block_threads, {}};
+    return columns <= rows
+               ? transpose_by_strips<true>(source, out, batches, columns, rows, shape, stream)
+               : transpose_by_strips<false>(out, source, batches, rows, columns, shape, stream);
+}
 
 COALESCE_END
 
@@ -25,7 +43,8 @@ template <class T>
 cudaError_t transpose(const T *in, T *out, size_t batches, size_t rows,
                       detail::second_count columns, cudaStream_t stream = nullptr) {
     using namespace detail;
-    size_t area, n;
+    size_t area = 0;
+    size_t n = 0;
     if (__builtin_mul_overflow(rows, columns.value, &area) ||
         __builtin_mul_overflow(area, batches, &n))
         return cudaErrorInvalidValue;
@@ -37,30 +56,9 @@ cudaError_t transpose(const T *in, T *out, size_t batches, size_t rows,
     // An element of two sectors is a burst by itself, and L1 holds a matrix far smaller than a
     // tile.
     if constexpr (moves_as_bytes<T> && sizeof(T) < 2 * sector_bytes)
-        if (area * sizeof(T) >= tuning::transpose_tile_bytes / 16)
+        if (area * sizeof(T) >= tuning::transpose_from_bytes)
             return as_blobs(in, out, [&](auto *from, auto *to) {
-                using Element = std::remove_pointer_t<decltype(to)>;
-                const bool from_narrow = columns.value <= rows;
-                const transposition<Element> job =
-                    from_narrow ? transposition<Element>(const_cast<Element *>(from), to, batches,
-                                                         columns.value, rows)
-                                : transposition<Element>(to, const_cast<Element *>(from), batches,
-                                                         rows, columns.value);
-                constexpr bool may_be_ragged = transposition<Element>::pack > 1;
-                const auto kernel =
-                    job.is_aligned
-                        ? (from_narrow ? transpose_kernel<true, true, Element>
-                                       : transpose_kernel<false, true, Element>)
-                        : (from_narrow ? transpose_kernel<true, !may_be_ragged, Element>
-                                       : transpose_kernel<false, !may_be_ragged, Element>);
-                const bool shares_sectors =
-                    !from_narrow && !job.has_whole_rows && rows * sizeof(T) % sector_bytes != 0;
-                const geometry shape = {
-                    block_threads, 1, job.shared_bytes(),
-                    at_most_blocks(shares_sectors ? tuning::transpose_sharing_blocks : 0)};
-                return launch(kernel, shape,
-                              batches * job.tiles_across.value * job.tiles_along.value, stream,
-                              job);
+                return transpose_elements(from, to, batches, rows, columns.value, stream);
             });
     return gather_records(in, transposed_index{rows, columns.value}, out, n, stream);
 }

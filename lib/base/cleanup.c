@@ -102,6 +102,11 @@ void keep_path(const char *path) {
     drop_pending(0, path);
 }
 
+void remove_now(const char *path) {
+    remove_tree(AT_FDCWD, path);
+    keep_path(path);
+}
+
 void stop_at_end(pid_t child) {
     add_pending(child, NULL);
 }

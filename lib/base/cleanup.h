@@ -9,6 +9,7 @@
  * has to last until then. */
 void remove_at_end(const char *path);
 void keep_path(const char *path);
+void remove_now(const char *path);
 
 /* A child that is ended and waited for before anything is removed, until it is forgotten. */
 void stop_at_end(pid_t child);

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
-#include <unistd.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 void die_unwritable(const char *path) {
     die(EXIT_FAILED, "cannot write %s: %s; free some space or choose another place", path,
@@ -60,6 +60,11 @@ char *read_file(const char *path, size_t limit, size_t *size) {
     fclose(file);
     bytes[*size] = '\0';
     return bytes;
+}
+
+bool is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool same_file(const char *a, const char *b) {

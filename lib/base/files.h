@@ -18,6 +18,8 @@ int finish_output(int status);
 /* The whole file and a final NUL. One of more than `limit` bytes is bad input. */
 char *read_file(const char *path, size_t limit, size_t *size);
 
+bool is_regular_file(const char *path);
+
 /* Whether two paths lead to one existing file. */
 bool same_file(const char *a, const char *b);
 bool has_file(struct texts paths, const char *path);

@@ -130,6 +130,7 @@ bool any_failed(const struct run *run);
 #define ROLE_CONTROL "control"
 
 #define NOTE_VERIFIED "verified but not timed"
+#define NOTE_NOT_COMPARED "nothing was compared, as there is one variant"
 
 /* Whether a list of words, separated by spaces, has this one. */
 bool has_word(const char *list, const char *word);

@@ -21,7 +21,8 @@ enum layout_kind {
     LAYOUT_AOS_PADDED, /* alignas(16) */
     LAYOUT_SOA,
     LAYOUT_AOSOA,
-    LAYOUT_SPLIT, /* several groups, such as the hot fields and the cold */
+    LAYOUT_SPLIT,   /* several groups, such as the hot fields and the cold */
+    LAYOUT_UNKNOWN, /* A user's function does not say. */
 };
 
 enum { USE_READ = 1, USE_WRITE = 2, USE_ANY = 3 };

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "lib/model/layout.h"
+#include "lib/model/record_spec.h"
 
 enum { SAMPLES = 480, BANKS = 32 };
 
@@ -13,24 +13,36 @@ static bool is_new(const size_t *values, size_t count) {
     return true;
 }
 
-/* Lanes that want one sector share it, and so do lanes that want one word of a bank. */
+/* Lanes that want one sector share it, and so do lanes that want one word of a bank. Shared memory
+ * serves as many lanes at a time as have 128 bytes between them. */
 static void add_request(struct request_counts *counts, const struct accesses *accesses, size_t warp,
                         size_t k) {
-    size_t elements[WARP_LANES], sectors[WARP_LANES], active = 0;
-    unsigned words_of_bank[BANKS] = {0}, passes = 1;
-    for (size_t thread = warp * WARP_LANES;
-         thread < (warp + 1) * WARP_LANES && thread < accesses->threads; thread++) {
-        elements[active] = accesses->element(accesses->context, thread, k);
-        if (elements[active] == NO_ACCESS)
-            continue;
-        sectors[active] = elements[active] * accesses->element_bytes / SECTOR_BYTES;
-        counts->sectors += is_new(sectors, active);
-        passes =
-            at_least(passes, words_of_bank[elements[active] % BANKS] += is_new(elements, active));
-        active++;
+    const unsigned served_together =
+        BANKS * WORD_BYTES / at_least(accesses->element_bytes, WORD_BYTES);
+    size_t elements[WARP_LANES];
+    size_t sectors[WARP_LANES];
+    size_t active = 0;
+    for (unsigned first_lane = 0; first_lane < WARP_LANES; first_lane += served_together) {
+        const size_t earlier = active;
+        unsigned wanted_of_bank[BANKS] = {0};
+        unsigned passes = 1;
+        for (unsigned lane = first_lane; lane < first_lane + served_together; lane++) {
+            const size_t thread = warp * WARP_LANES + lane;
+            elements[active] = thread < accesses->threads
+                                   ? accesses->element(accesses->context, thread, k)
+                                   : NO_ACCESS;
+            if (elements[active] == NO_ACCESS)
+                continue;
+            sectors[active] = elements[active] * accesses->element_bytes / SECTOR_BYTES;
+            counts->sectors += is_new(sectors, active);
+            unsigned *const wanted = &wanted_of_bank[elements[active] % served_together];
+            *wanted += is_new(elements + earlier, active - earlier);
+            passes = at_least(passes, *wanted);
+            active++;
+        }
+        counts->bank_conflicts += passes - 1;
     }
     counts->requests += active > 0;
-    counts->bank_conflicts += passes - 1;
 }
 
 /* Multiples of an irrational number fall evenly between 0 and 1, and in step with no pattern. */

@@ -1,4 +1,4 @@
-# A program written against one release works with every later one.
+# The calls that the manual of one release shows work in every later one.
 set(PACKAGE_VERSION @VERSION@)
 if(NOT PACKAGE_FIND_VERSION VERSION_GREATER PACKAGE_VERSION)
     set(PACKAGE_VERSION_COMPATIBLE TRUE)

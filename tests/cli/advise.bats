@@ -58,7 +58,7 @@ END
     advise_in_c "$root/examples/gaussian.h" --struct gaussian --n 999 --kernel cull:read=position,opacity \
         --kernel 'shade:read=position,color;order=random' --emit gaussian_layout.h --layout for-cull
     compile_cuda -O3 -ptx -I. "$root/examples/splat.cu" -o splat.ptx
-    [ "$(sed -n '/entry.*cull/,/^}/p' splat.ptx | grep -o 'ld.global.[v0-9]*')" = ld.global.v4 ]
+    [ "$(sed -n '/entry.*cull.*gaussian_view/,/^}/p' splat.ptx | grep -o 'ld.global.[v0-9]*')" = ld.global.v4 ]
 }
 
 @test "a changed struct fires an assertion" {

@@ -7,7 +7,7 @@ source "$BATS_TEST_DIRNAME/../helpers.bash"
 all_verified() {
     exits 0 verified "$@" --device cuda:0 --check -o checked.csv --force
     column note checked.csv >notes
-    lacks -v -e '^verified' -e 'needs CCCL' -e 'needs sm_90' notes
+    lacks -v -e '^verified' -e 'needs CCCL' -e 'needs sm_[89]0' -e 'n loads do not cover' -e 'n dependent loads' -e 'does not hold that many' notes
 }
 
 @test "checks reject planted faults" {
@@ -17,6 +17,7 @@ all_verified() {
 @test "every variant at awkward sizes" {
     all_verified coalesce-bench --n 1,2,31,33,255,256,257,1023,1025,4097,65537,1000003
     all_verified coalesce-bench --n 777,2^15,2^16,70001,77824 --seed 4294967295
+    all_verified coalesce-bench cache --n 2^27
     all_verified coalesce-bench stencil scatter --width 8,12,76 --n 2162688,5000011
 }
 

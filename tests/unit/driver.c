@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "harness/device.h"
-#include "harness/page_cache.h"
 #include "harness/instruments.h"
+#include "harness/page_cache.h"
 
 static struct machine {
     int driver;
@@ -20,7 +20,7 @@ static struct machine {
 } machine;
 
 static char calls[64]; /* one letter for each call that matters to a timing */
-static const volatile int *gate;
+static const volatile struct gate *gate;
 
 static cudaError_t note(char letter) {
     calls[strlen(calls)] = letter;
@@ -56,7 +56,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     return note('e');
 }
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    return note(gate && !*gate ? '!' : 's');
+    return note(gate && !gate->is_open ? '!' : 's');
 }
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t a, cudaEvent_t b) {
     return *ms = 2, cudaSuccess;
@@ -104,8 +104,8 @@ size_t page_cache_bytes(int numa_node) {
 struct error launch_flush(void *zeros, size_t bytes) {
     return note('f'), NO_ERROR;
 }
-struct error launch_gate(const volatile int *open) {
-    return gate = open, note(*open ? '!' : 'g'), NO_ERROR;
+struct error launch_gate(volatile struct gate *until) {
+    return gate = until, note(until->is_open ? '!' : 'g'), NO_ERROR;
 }
 /* NOLINTEND(misc-unused-parameters) */
 
@@ -199,25 +199,21 @@ TEST(blocking_launches_are_turned_off_and_the_user_is_told) {
     assert_string_equal(in_child(start_blocking, "0").text, "[set]");
 }
 
-static struct error run_work(void *failure) {
-    return note('r'), (struct error){failure};
-}
-
-static const char *calls_for(struct work work) {
+static const char *calls_for(struct timer timer) {
     const struct device device = healthy_gpu(false);
     memset(calls, 0, sizeof calls);
-    double ms = 0;
-    assert_ptr_equal(device.time(&work, &ms).message, work.context);
+    assert_null(device.start_timer(timer).message);
+    note('r');
+    struct lap lap;
+    assert_null(device.stop_timer(&lap).message);
     return calls;
 }
 
 TEST(only_work_that_never_waits_is_gated_and_the_gate_always_opens) {
-    assert_string_equal(calls_for((struct work){run_work, NULL, false, true}), "gferes");
-    assert_string_equal(calls_for((struct work){run_work, NULL, false, false}), "geres");
-    assert_string_equal(calls_for((struct work){run_work, NULL, true, true}), "fweres");
-    assert_string_equal(calls_for((struct work){run_work, (char[]){"broken"}, false, true}),
-                        "gfer");
-    assert_true(*gate);
+    assert_string_equal(calls_for((struct timer){.cold = true}), "gferes");
+    assert_string_equal(calls_for((struct timer){0}), "geres");
+    assert_string_equal(calls_for((struct timer){.waits = true, .cold = true}), "fweres");
+    assert_true(gate->is_open);
 }
 
 int main(void) {

@@ -96,7 +96,7 @@ TEST(every_table_is_whole_and_every_edge_names_another_variant) {
         assert_true(headlines > 0);
         for (size_t v = 0; v < experiment->variant_count; v++) {
             const struct variant *const variant = &experiment->variants[v];
-            assert_true(variant->name && variant->run);
+            assert_true(variant->name && !variant->run != !variant->function);
             assert_int_equal(variant->tile > 1, variant->layout == LAYOUT_AOSOA);
             for (const struct baseline *at = variant->baselines;
                  at < variant->baselines + MOST_BASELINES && at->differs; at++) {

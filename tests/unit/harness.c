@@ -49,11 +49,15 @@ static struct error copy(void *to, const void *from, size_t bytes) {
     return NO_ERROR;
 }
 
-static struct error time_work(const struct work *work, double *ms) {
+static struct error start_timer(struct timer timer) {
+    (void)timer;
     world.work_ms = 0;
-    const struct error failure = work->run(work->context);
-    *ms = 0.001 + world.work_ms * (world.checked ? world.slowdown : 1);
-    return failure;
+    return NO_ERROR;
+}
+
+static struct error stop_timer(struct lap *lap) {
+    lap->ms = 0.001 + world.work_ms * (world.checked ? world.slowdown : 1);
+    return NO_ERROR;
 }
 
 static struct error plan(struct trial *trial) {
@@ -115,9 +119,17 @@ static int reset(void **state) {
 }
 
 static struct run measure(size_t n, const char *csv) {
-    struct device device = {
-        ON_GPU, unknown_row(), free_bytes, pretend_to_allocate, pretend_to_release, idle, time_work,
-        copy,   flush,         launch};
+    struct device device = {ON_GPU,
+                            unknown_row(),
+                            free_bytes,
+                            pretend_to_allocate,
+                            pretend_to_release,
+                            idle,
+                            start_timer,
+                            stop_timer,
+                            copy,
+                            flush,
+                            launch};
     device.facts.l2_bytes = world.cache_bytes;
     device.facts.card = "GPU-1234abcd";
     device.facts.peak_gb_per_s = 1000;

@@ -72,7 +72,7 @@ cudaError_t find_transform_needs(transform_needs *needs) {
         COALESCE_TRY((may_be_true<has_a_loop<In, Out, Functor>>(&needs->loops)));
         // DRAM reads 64 bytes at a time, so of a narrower record nothing can be skipped.
         if constexpr (sizeof(In) > 2 * sector_bytes) {
-            footprint use;
+            footprint use = {};
             COALESCE_TRY((find_footprint<In, keep_result<Out, Functor>>(&use)));
             needs->reads_all = use.used_parts == footprint::parts;
         }

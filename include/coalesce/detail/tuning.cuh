@@ -68,8 +68,11 @@ constexpr unsigned widest_nearby_bytes = 128;
 constexpr unsigned cached_windows = 8;
 // So many items per thread make a block's run in each window a sector or more.
 constexpr unsigned grouped_per_thread = 12;
-// A GPU starts about one block per clock, which is all that a pass costs if it is not needed.
+// A GPU starts about one block per clock, which is all that a pass costs if it is not needed. So
+// the blocks are large, and each pass has only so many for each SM.
 constexpr unsigned placing_threads = 1024;
+constexpr unsigned grouping_grid = 4;
+constexpr unsigned placing_grid = 2;
 // These are blocks per SM, which cap the registers. Unasked, nvcc leaves room for 6 permuting
 // blocks, and with 3 grouping blocks a large scatter takes 2 to 3% longer. Elsewhere such a cap can
 // spill.
@@ -102,8 +105,27 @@ constexpr size_t most_merged_narrow = 160 << 10;
 
 // ---- transpose.
 
-// A tile of this size makes both its sides bursts for DRAM.
-constexpr unsigned transpose_tile_bytes = 16 << 10;
+// L1 holds a smaller matrix, so it needs no shared memory.
+constexpr unsigned transpose_from_bytes = 1 << 10;
+
+struct transpose_tile {
+    unsigned row_words;
+    unsigned rows;
+};
+
+// Both sides of a tile have to be bursts for DRAM.
+constexpr transpose_tile transpose_tile_of(size_t element_bytes, unsigned per_word) {
+    if (per_word > 1)
+        return {32, 256};
+    if (element_bytes <= word_bytes)
+        return {64, 128};
+    if (element_bytes <= 2 * word_bytes)
+        return {32, 64};
+    return {element_bytes <= vector_bytes ? 32U : 16U, 32};
+}
+
+// A strip of this size makes bursts of the rows of a matrix that has few.
+constexpr unsigned transpose_strip_bytes = 16 << 10;
 // A thread loads this much at once. With less, too little is in flight.
 constexpr unsigned transpose_thread_bytes = 32;
 // With more blocks per SM, a thread has too few registers for those loads. An SM of sm_75 holds 4.
@@ -112,8 +134,6 @@ constexpr unsigned transpose_blocks = 6;
 #else
 constexpr unsigned transpose_blocks = 4;
 #endif
-// Fewer run where two tiles write into one sector, so that L2 has both halves before it evicts.
-constexpr unsigned transpose_sharing_blocks = 4;
 
 // ---- coalesce::par.
 

@@ -84,17 +84,15 @@ COALESCE_DEVICE unsigned counts_before(unsigned count) {
 }
 
 // A block sorts its items by window in shared memory, so a warp writes a few contiguous runs.
+// It returns false if the map has to be followed directly.
 template <class Value, class Index, class Source>
-__global__ void
-__launch_bounds__(block_threads,
-                  COALESCE_BLOCKS_PER_SM(sizeof(Value) <= word_bytes ? tuning::grouping_blocks : 0))
-    group_kernel(Source source, const Index *map, size_t n, grouped<Value> out) {
+COALESCE_DEVICE bool group_share(Source source, const Index *map, size_t n, share own,
+                                 const grouped<Value> &out) {
     constexpr unsigned per_thread = tuning::grouped_per_thread;
     __shared__ unsigned run_starts[most_windows]; // These are where each window's items start here.
     __shared__ unsigned run_offsets[most_windows]; // These lead from a slot here to one in `out`.
     __shared__ unsigned targets[grouped_per_block];
     __shared__ Value values[grouped_per_block];
-    const share own = block_share(n, grouped_per_block);
     unsigned target[per_thread];
     unsigned rank[per_thread];
     Value value[per_thread];
@@ -105,8 +103,6 @@ __launch_bounds__(block_threads,
                 body(step, k);
     };
 
-    if (__ldg(out.goes_direct()) == nearly_in_order)
-        return;
     bool is_irregular = false;
     run_starts[threadIdx.x] = 0;
     for_own([&](unsigned step, unsigned k) {
@@ -137,15 +133,33 @@ __launch_bounds__(block_threads,
         is_irregular |=
             earlier_blocks + count > min(size_t{1} << out.window_shift, n - window_start);
     run_offsets[window] = window_start + earlier_blocks - run_start;
-    if (__syncthreads_or(is_irregular)) {
-        *out.goes_direct() = no_permutation;
-        return;
-    }
+    if (__syncthreads_or(is_irregular))
+        return false;
     for_own([&](unsigned, unsigned slot) {
         const unsigned at = run_offsets[targets[slot] >> out.window_shift] + slot;
         out.targets[at] = targets[slot];
         out.values[at] = values[slot];
     });
+    return true;
+}
+
+// Both passes loop over their items with few blocks, as they often have nothing to do, and starting
+// a block for each share would then be all their cost.
+template <class Value, class Index, class Source>
+__global__ void
+__launch_bounds__(block_threads,
+                  COALESCE_BLOCKS_PER_SM(sizeof(Value) <= word_bytes ? tuning::grouping_blocks : 0))
+    group_kernel(Source source, const Index *map, size_t n, grouped<Value> out) {
+    if (__ldg(out.goes_direct()) == nearly_in_order)
+        return;
+    const size_t step = gridDim.x * size_t{grouped_per_block};
+    for (size_t first = blockIdx.x * size_t{grouped_per_block}; first < n; first += step) {
+        const auto count = static_cast<unsigned>(min(n - first, size_t{grouped_per_block}));
+        if (!group_share(source, map, n, {first, count}, out)) {
+            *out.goes_direct() = no_permutation;
+            return;
+        }
+    }
 }
 
 // What the second pass stores if the map has to be followed directly.
@@ -157,22 +171,25 @@ __global__ void __launch_bounds__(tuning::placing_threads)
     store_windows_kernel(grouped<Value> in, Source source, const Index *map, size_t n, Value *out,
                          direct_targets wanted) {
     constexpr unsigned threads = tuning::placing_threads;
-    const size_t first = blockIdx.x * size_t{threads * Depth} + threadIdx.x;
     const bool goes_direct = __ldg(in.goes_direct());
     if (goes_direct && wanted == direct_targets::none)
         return;
-    size_t targets[Depth];
-    Value values[Depth];
+    const size_t step = gridDim.x * size_t{threads * Depth};
+    for (size_t first = blockIdx.x * size_t{threads * Depth} + threadIdx.x; first < n;
+         first += step) {
+        size_t targets[Depth];
+        Value values[Depth];
 #pragma unroll
-    for (unsigned k = 0; k < Depth; k++) {
-        const size_t i = min(first + k * threads, n - 1);
-        targets[k] = goes_direct ? load_index(map + i) : __ldcs(in.targets + i);
-        values[k] = goes_direct ? source(i) : in.values[i];
+        for (unsigned k = 0; k < Depth; k++) {
+            const size_t i = min(first + k * threads, n - 1);
+            targets[k] = goes_direct ? load_index(map + i) : __ldcs(in.targets + i);
+            values[k] = goes_direct ? source(i) : in.values[i];
+        }
+#pragma unroll
+        for (unsigned k = 0; k < Depth; k++)
+            if (first + k * threads < n && (targets[k] < n || wanted == direct_targets::all))
+                out[targets[k]] = values[k];
     }
-#pragma unroll
-    for (unsigned k = 0; k < Depth; k++)
-        if (first + k * threads < n && (targets[k] < n || wanted == direct_targets::all))
-            out[targets[k]] = values[k];
 }
 
 // out[map[i]] = source(i), for n below 2^32.
@@ -182,11 +199,18 @@ cudaError_t scatter_by_windows(const grouped<Value> &storage, Source source, con
     // A greater depth spreads the stores over more windows.
     constexpr unsigned depth = sizeof(Value) <= word_bytes ? 2 : 1;
     constexpr unsigned threads = tuning::placing_threads;
+    int sms = 0;
+    COALESCE_TRY(ask_the_card(cudaDevAttrMultiProcessorCount, &sms));
+    const auto first_round = [&](unsigned per_block, unsigned blocks_per_sm) {
+        return std::min(n, size_t{per_block} * blocks_per_sm * sms);
+    };
     COALESCE_TRY(sample_map(storage, map, n, stream));
-    COALESCE_TRY(launch(group_kernel<Value, Index, Source>, {block_threads, grouped_per_block}, n,
-                        stream, source, map, n, storage));
-    return launch(store_windows_kernel<depth, Value, Index, Source>, {threads, threads * depth}, n,
-                  stream, storage, source, map, n, out, wanted);
+    COALESCE_TRY(launch(group_kernel<Value, Index, Source>, {block_threads, grouped_per_block},
+                        first_round(grouped_per_block, tuning::grouping_grid), stream, source, map,
+                        n, storage));
+    return launch(store_windows_kernel<depth, Value, Index, Source>, {threads, threads * depth},
+                  first_round(threads * depth, tuning::placing_grid), stream, storage, source, map,
+                  n, out, wanted);
 }
 
 COALESCE_END

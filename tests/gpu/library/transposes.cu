@@ -7,9 +7,9 @@ namespace {
 
 template <class T>
 void try_transposes(unsigned count) {
-    const size_t sides[] = {1, 2, 3, 16, 31, 64, 65, 128, 129, 260, 1000, 5003};
+    const size_t sides[] = {1, 2, 3, 16, 31, 33, 64, 65, 128, 129, 255, 260, 514, 1000, 5003};
     for (unsigned round = 0; round < count; round++) {
-        const size_t rows = sides[dice() % 12], columns = sides[dice() % (rows < 1000 ? 12 : 10)],
+        const size_t rows = sides[dice() % 15], columns = sides[dice() % (rows < 500 ? 15 : 12)],
                      batches = 1 + dice() % 2 * 2;
         const size_t area = rows * columns, shift = dice() % 2 * (1 + dice() % 3) * alignof(T);
         subject = std::to_string(batches) + " x " + std::to_string(rows) + " x " +
@@ -35,6 +35,8 @@ TEST(transposes_are_right_for_any_shape) {
     try_transposes<short>(shapes);
     try_transposes<unsigned>(shapes);
     try_transposes<size_t>(shapes / 3);
+    try_transposes<uint4>(shapes / 6);
+    try_transposes<Record<unsigned short, 3>>(shapes / 6);
     try_transposes<Record<unsigned char, 3>>(shapes / 3);
     try_transposes<Record<unsigned, 11>>(shapes / 6);
     try_transposes<Record<unsigned, 16>>(shapes / 12);

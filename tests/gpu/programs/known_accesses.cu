@@ -10,7 +10,7 @@
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
 
-#include "examples/timer.cuh"
+#include "tests/gpu/programs/checked.cuh"
 
 struct molecule {
     float position[3], velocity[3];
@@ -208,7 +208,20 @@ struct slow_down {
 
 template <class... Parameters, class... Arguments>
 void timed(const char *name, void (*kernel)(Parameters...), unsigned n, Arguments... arguments) {
-    printf("%s %.4f\n", name, median_ms([&] { kernel<<<n / threads, threads>>>(arguments...); }));
+    constexpr int launches = 5;
+    cudaEvent_t start;
+    cudaEvent_t stop;
+    check(cudaEventCreate(&start));
+    check(cudaEventCreate(&stop));
+    float ms = 0;
+    for (int launch = 0; launch < launches; launch++) {
+        check(cudaEventRecord(start));
+        kernel<<<n / threads, threads>>>(arguments...);
+        check(cudaEventRecord(stop));
+        check(cudaEventSynchronize(stop));
+        check(cudaEventElapsedTime(&ms, start, stop));
+    }
+    printf("%s %.4f\n", name, ms);
 }
 #define TIMED(kernel, ...) timed(#kernel, kernel, n, __VA_ARGS__)
 

@@ -105,7 +105,7 @@ struct asked_about {
 
 template <class T, class Predicate, unsigned Arguments>
 footprint footprint_of() {
-    footprint use;
+    footprint use = {};
     throw_on_error(find_footprint<T, asked_about<T, Predicate, Arguments>>(&use));
     return use;
 }

@@ -1,4 +1,4 @@
-#include "bench/options.h"
+#include "harness/options.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -10,7 +10,10 @@
 
 static const char usage[] =
     "Usage: coalesce-bench [EXPERIMENT...] [OPTION...]\n"
-    "Verifies and times memory layouts on a GPU, writes a CSV and prints the findings.\n"
+    "       coalesce-bench FILE.cu... [EXPERIMENT...] [OPTION...] [-- NVCC FLAGS]\n"
+    "Verifies and times memory layouts on a GPU, writes a CSV and prints the findings. Given "
+    "files\n"
+    "that use <coalesce/bench.h>, it does so with their kernels, and draws the page too.\n"
     "\n"
     "  --list             each experiment's question and variants\n"
     "  --list-devices\n"
@@ -67,6 +70,12 @@ static int parse_device(const char *text) {
 struct options parse_options(int argc, char **argv) {
     struct options options = {.device = DEVICE_AUTO, .selection.seed = 1, .run.label = ""};
     struct selection *const selection = &options.selection;
+    /* What follows "--" is nvcc's, so getopt must not see it. */
+    const int all = argc;
+    for (argc = 1; argc < all && !same(argv[argc], "--");)
+        argc++;
+    for (int i = argc + 1; i < all; i++)
+        ADD_TEXT(options.compiler_flags, argv[i]);
     for (int option; (option = next_option(argc, argv, "ho:", known, usage)) != -1;)
         switch (option) {
         case 'l': options.list = true; break;
@@ -93,7 +102,15 @@ struct options parse_options(int argc, char **argv) {
         }
     if (!is_one_line(options.run.label))
         die(EXIT_BAD_INPUT, "--label takes one line of UTF-8 text");
-    options.names = argv + optind;
-    options.name_count = (size_t)(argc - optind);
+    for (int i = 1; i < argc; i++) {
+        const bool is_operand = i >= optind;
+        if (is_operand && matches(argv[i], "\\.cu$")) {
+            ADD_TEXT(options.files, argv[i]);
+            continue;
+        }
+        ADD_TEXT(options.passed_on, argv[i]);
+        if (is_operand)
+            ADD_TEXT(options.names, argv[i]);
+    }
     return options;
 }
