@@ -84,24 +84,31 @@ $(BUILD)/coalesce-report: $(call objects,tools/report/*.c) $(READER) $(BASE)
 $(BUILD)/coalesce-advise: $(call objects,tools/advise/*.c) $(TRACE) $(DWARF) $(READER) $(VERIFY) $(HARNESS) $(BASE)
 	$(call link,$(HOST_CXX),-ldw -lelf -ljansson -lcsv -lbenchmark $(CUDA_LIBS) $(NVRTC_LIBS) -fopenmp)
 
-$(BUILD)/coalesce-trace: $(call objects,tools/trace/*.c) $(TRACE) $(DWARF) $(BASE)
-	$(call link,$(HOST_CXX),-ldw -lelf -ljansson)
+$(BUILD)/coalesce-trace: $(call objects,tools/trace/*.c) $(TRACE) $(DWARF) $(READER) $(BASE)
+	$(call link,$(HOST_CXX),-ldw -lelf -ljansson -lcsv)
 
 # What coalesce-trace injects. Each finds NVIDIA's library where it was, or else beside itself.
 tool_file = $(call once,FILE_$(1),$(TOOLKIT) tool $(1))
-injected = $(call link,$(HOST_CC),-shared -pthread -ldl $(call tool_file,$(1)) -Wl$(comma)-z$(comma)nodelete \
-    -Wl$(comma)-rpath$(comma)'$(abspath $(dir $(call tool_file,$(1)))):$$ORIGIN')
-$(BUILD)/libcoalesce-times.so: $(BUILD)/tools/trace/injected/times.c.o
+injected = $(call link,$(HOST_CXX),-shared -pthread -ldl $(call tool_file,$(1)) -Wl$(comma)-z$(comma)nodelete \
+    -Wl$(comma)--as-needed -Wl$(comma)-rpath$(comma)'$(abspath $(dir $(call tool_file,$(1)))):$$ORIGIN')
+INJECTED_BASE := $(call objects,lib/base/fail.c lib/base/text.c lib/trace/names.c)
+FOR_BOTH := $(call objects,$(addprefix tools/trace/injected/,driver.c table.c)) $(INJECTED_BASE)
+FOR_TIMES := $(call objects,$(addprefix tools/trace/injected/,results.c times.c))
+$(BUILD)/libcoalesce-times.so: $(FOR_TIMES) $(FOR_BOTH)
 	$(call injected,libcupti.so)
-$(BUILD)/libcoalesce-accesses.so: $(call objects,$(addprefix tools/trace/injected/,accesses.c calls.c log.c))
+$(BUILD)/libcoalesce-accesses.so: $(filter-out $(FOR_TIMES),$(call objects,tools/trace/injected/*.c)) $(INJECTED_BASE)
 	$(call injected,libsanitizer-public.so)
+$(INJECTED_BASE): private C_FLAGS += -fPIC -fvisibility=hidden
 $(BUILD)/tools/trace/injected/%.c.o: private C_FLAGS += -fPIC -fvisibility=hidden -DPATCH_PATH='"$(BUILD)/tools/trace/patch.fatbin"' \
     $(addprefix -isystem ,$(CUDA_INCLUDE) $(dir $(call tool_file,cupti.h) $(call tool_file,sanitizer.h)))
 $(call objects,tools/trace/injected/*.c): $(BUILD)/nvcc.stamp
-$(BUILD)/tools/trace/injected/accesses.c.o: $(BUILD)/tools/trace/patch.fatbin
-# A patch cannot come from PTX, and is small, so it is built for every GPU.
+$(BUILD)/tools/trace/injected/tracing.c.o: $(BUILD)/tools/trace/patch.fatbin
+PATCH_TARGETS = $(foreach sm,$(sort $(ARCH) $(filter %0 sm_75,$(filter-out sm_50,$(shell $(NVCC) --list-gpu-code)))), \
+    -gencode arch=$(subst sm_,compute_,$(sm)),code=$(sm))
+# A patch cannot come from PTX, and is small, so it is built for every family of GPUs. A Jetson
+# needs code for its exact target.
 $(BUILD)/tools/trace/patch.fatbin: tools/trace/injected/patch.cu lib/trace/files.h $(BUILD)/nvcc.stamp
-	$(call step,nvcc,$(NVCC) -ccbin $(CCBIN) -I. -isystem $(dir $(call tool_file,sanitizer.h)) -arch=all-major \
+	$(call step,nvcc,$(NVCC) -ccbin $(CCBIN) -I. -isystem $(dir $(call tool_file,sanitizer.h)) $(PATCH_TARGETS) \
 	    -Wno-deprecated-gpu-targets $(if $(WERROR),-Werror all-warnings) --compile-as-tools-patch -fatbin $< -o $@)
 
 # The programs find the library's headers beside themselves, as they do once installed.

@@ -18,14 +18,11 @@ $(BUILD)/tests/unit/reader: $(call sanitized,$(BUILD)/tests/unit/reader.c.o $(ca
 $(addprefix $(BUILD)/tests/unit/,model findings): %: %.c.o $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka -lm)
 
-$(BUILD)/tests/unit/verdict: %: %.c.o $(call objects,tools/trace/verdict.c tools/trace/gain.c lib/trace/rows.c) $(SUPPORT)
-	$(call link,$(HOST_CC),-lcmocka -lm)
-
 $(BUILD)/tests/unit/driver: %: %.c.o $(BUILD)/harness/cuda.c.o $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka -lm)
 
 $(BUILD)/tests/unit/flushing.c.o: private C_FLAGS += -isystem $(dir $(call tool_file,cupti.h))
-$(BUILD)/tests/unit/flushing: %: %.c.o $(BUILD)/tools/trace/injected/times.c.o $(SUPPORT)
+$(BUILD)/tests/unit/flushing: %: %.c.o $(FOR_TIMES) $(filter-out $(BASE),$(FOR_BOTH)) $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka -lm -pthread)
 
 $(BUILD)/tests/unit/harness: %: %.c.o $(HARNESS) $(SUPPORT)
@@ -57,7 +54,7 @@ $(BUILD)/tests/policy: $(call objects,tests/gpu/policy/*.cu)
 $(BUILD)/tests/library $(BUILD)/tests/policy:
 	$(call link,$(HOST_CXX),-lcmocka $(CUDA_LIBS))
 
-$(BUILD)/tests/gpu/programs/known_accesses.cu.o: private NVCC_FLAGS += -g
+$(BUILD)/tests/gpu/programs/known_accesses.cu.o: private NVCC_FLAGS += -g -lineinfo
 $(BUILD)/tests/known_accesses: $(BUILD)/tests/gpu/programs/known_accesses.cu.o
 	$(call link,$(HOST_CXX),$(CUDA_LIBS))
 

@@ -164,9 +164,56 @@ static void add_functors(char **name, const char *whole, const char *end) {
     free(seen.all);
 }
 
+bool is_pytorchs(const char *symbol) {
+    return strstr(symbol, "2at6native") || strstr(symbol, "2at4cuda");
+}
+
+static char *without_ending(char *name, const char *const endings[]) {
+    for (; *endings; endings++) {
+        const size_t length = strlen(name);
+        const size_t ending = strlen(*endings);
+        if (length > ending && same(name + length - ending, *endings))
+            name[length - ending] = '\0';
+    }
+    return name;
+}
+
+/* A few kernels serve all of PyTorch's operations. The operation is the first name among their template
+ * arguments that is not one of its plumbing. */
+static char *pytorch_operation(const char *whole) {
+    static const char plumbing[] =
+        "^(void|at|native|cuda|c10|std|detail|memory|anonymous|namespace|lambda|operator|const|array|Array|"
+        "bool|char|int|long|short|unsigned|signed|float|double|true|false|u|ul|Half|BFloat16|complex|OpaqueType|"
+        "TensorIterator(Base)?|[AB]?(Unary|Binary)Functor|[a-z]*_internal|gpu_.*kernel.*|ReduceOp|func_wrapper_t|"
+        "(.*_)?elementwise_kernel.*|reduce_kernel|multi_tensor_apply_kernel|TensorListMetadata|launch_.*kernel)$";
+    static const char *const endings[] = {"_impl", "_cuda", "_kernel", "_internal", "Functor", "_functor", "Ops", NULL};
+    for (const char *at = whole; *at; at++) {
+        if (!isalpha((unsigned char)*at) && *at != '_')
+            continue;
+        size_t length = 0;
+        while (isalnum((unsigned char)at[length]) || at[length] == '_')
+            length++;
+        char *const word = text_of("%.*s", (int)length, at);
+        if (!matches(word, plumbing)) {
+            const char *const start = starts_with(word, "CUDAFunctor") ? strchr(word, '_') : word;
+            char *const operation = text_of("%s", start ? start + strspn(start, "_") : word);
+            free(word);
+            return without_ending(operation, endings);
+        }
+        free(word);
+        at += length - 1;
+    }
+    return text_of("kernel");
+}
+
 char *readable_name(const char *symbol) {
     char *const whole = demangled(symbol), *name = short_name(symbol);
-    if (whole && matches(whole, "^(void )?([_[:alnum:]]+::)*(cub|thrust)::")) {
+    if (whole && matches(whole, "^(void )?at::(native|cuda)::") && !strstr(whole, "cub::")) {
+        char *const operation = pytorch_operation(whole);
+        free(name);
+        name = text_of("PyTorch's %s", operation);
+        free(operation);
+    } else if (whole && matches(whole, "^(void )?([_[:alnum:]]+::)*(cub|thrust)::")) {
         char *const own = name;
         name = algorithm_of(whole, own);
         add_functors(&name, whole, parameters_of(whole));

@@ -2,6 +2,7 @@
 #ifndef COALESCE_LIB_TRACE_NAMES_H
 #define COALESCE_LIB_TRACE_NAMES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Without its result, its parameters or any namespace: "reduce<512, Sum<float>>". */
@@ -20,5 +21,7 @@ char *drop_in_pointee_name(const char *symbol, size_t parameter);
 
 /* A type's name as short_name would write it. */
 char *without_scopes(const char *name);
+
+bool is_pytorchs(const char *symbol);
 
 #endif

@@ -1,10 +1,12 @@
-/* A trace as CSV: a row for each kernel, array and order. docs/trace.md explains each column. */
+/* A trace as CSV: a row for each kernel, array and order, and one for each finding. docs/trace.md
+ * explains each column. */
 #ifndef COALESCE_LIB_TRACE_ROWS_H
 #define COALESCE_LIB_TRACE_ROWS_H
 
+#include "lib/base/text.h"
 #include "lib/csv/schema.h"
 
-enum { TRACE_FORMAT = 1 };
+enum { TRACE_FORMAT = 2 };
 
 #define TRACE_COLUMNS(X)                                                                           \
     X(format, COUNT, RUN, REQUIRED)                                                                \
@@ -29,7 +31,7 @@ enum { TRACE_FORMAT = 1 };
     X(load_sectors, COUNT, TRIAL, REQUIRED)                                                        \
     X(store_sectors, COUNT, TRIAL, REQUIRED)                                                       \
     X(fewest_sectors, COUNT, TRIAL, REQUIRED)                                                      \
-    X(most_saved_ms, REAL, TRIAL, REQUIRED)                                                        \
+    X(most_speedup, REAL, TRIAL, OPTIONAL)                                                        \
     X(kernel, TEXT, TRIAL, REQUIRED)                                                               \
     X(type, TEXT, TRIAL, REQUIRED)                                                                 \
     X(read_members, TEXT, TRIAL, REQUIRED)                                                         \
@@ -44,9 +46,27 @@ enum { TRACE_FORMAT = 1 };
     X(store_visits, COUNT, TRIAL, OPTIONAL)                                                        \
     X(fault, TEXT, TRIAL, OPTIONAL)                                                                \
     X(call, TEXT, TRIAL, OPTIONAL)                                                                 \
-    X(least_saved_ms, REAL, TRIAL, OPTIONAL)                                                       \
     X(per_thread, COUNT, TRIAL, OPTIONAL)                                                          \
-    X(blocks, COUNT, TRIAL, OPTIONAL)
+    X(blocks, COUNT, TRIAL, OPTIONAL) \
+    X(threads, COUNT, TRIAL, OPTIONAL) \
+    X(launch_ms, REAL, TRIAL, OPTIONAL) \
+    X(useful_bytes, COUNT, TRIAL, OPTIONAL) \
+    X(traffic, COUNT, TRIAL, OPTIONAL) \
+    X(least_traffic, COUNT, TRIAL, OPTIONAL) \
+    X(run_ms, REAL, RUN, OPTIONAL) \
+    X(copies_ms, REAL, RUN, OPTIONAL) \
+    X(device_threads, COUNT, RUN, OPTIONAL) \
+    X(cause, TEXT, TRIAL, OPTIONAL) \
+    X(access, TEXT, TRIAL, OPTIONAL) \
+    X(line_requests, COUNT, TRIAL, OPTIONAL) \
+    X(line_traffic, COUNT, TRIAL, OPTIONAL) \
+    X(line_least_traffic, COUNT, TRIAL, OPTIONAL) \
+    X(line, COUNT, TRIAL, OPTIONAL) \
+    X(calling_line, COUNT, TRIAL, OPTIONAL) \
+    X(name, TEXT, TRIAL, OPTIONAL) \
+    X(parameter, TEXT, TRIAL, OPTIONAL) \
+    X(file, TEXT, TRIAL, OPTIONAL) \
+    X(source, TEXT, TRIAL, OPTIONAL)
 
 struct trace_row {
     TRACE_COLUMNS(AS_MEMBER)
@@ -63,30 +83,55 @@ struct trace {
 #define STATUS_TRACED "traced"
 #define STATUS_IN_GRAPH "graph"
 #define STATUS_UNTRACED "untraced"
+#define STATUS_FINDING "finding"
 #define OFFSETS_EXACT "exact"
 #define OFFSETS_RELATIVE "relative"
 #define CALL_FOR_EACH "for_each"
 #define CALL_TRANSFORM "transform"
 
-/* The reasons for which a kernel is left out on purpose. */
+/* This is the one reason for which a kernel is left out on purpose. */
 #define REASON_FILTERED "--filter does not choose it"
-#define REASON_MINOR "it takes little time; choose it with --filter"
+
+/* Why a line wastes traffic. The last two waste none, and keep the GPU from working side by side. */
+enum cause {
+    CAUSE_STRUCTS,
+    CAUSE_DOWN_COLUMNS,
+    CAUSE_ROW_PER_THREAD,
+    CAUSE_STRIDED,
+    CAUSE_SCATTERED,
+    CAUSE_NARROW_BLOCK,
+    CAUSE_IDLE_LANES,
+    CAUSE_MISALIGNED,
+    CAUSE_BANK_CONFLICT,
+    CAUSE_LOCAL_MEMORY,
+    CAUSE_CONTENDED,
+    CAUSE_FEW_THREADS,
+};
 
 enum array_shape { SHAPE_COLUMN, SHAPE_STRUCTS, SHAPE_TILES, SHAPE_ROWS, SHAPE_VALUE };
 
-/* The cells for each enum array_shape, order and fault, and then NULL. */
-extern const char *const shape_names[], *const order_names[], *const fault_names[];
+/* The cells for each enum array_shape, order, fault and cause, and then NULL. */
+extern const char *const shape_names[];
+extern const char *const order_names[];
+extern const char *const fault_names[];
+extern const char *const cause_names[];
 
-/* "1.2× to 1.9×", for a program that takes `total_ms`. */
-struct phrase gain_phrase(double least_saved_ms, double most_saved_ms, double total_ms);
-
-/* Whether that range starts above 1.0×. */
-static inline bool is_sure_gain(double least_saved_ms, double total_ms) {
-    return total_ms >= 1.1 * (total_ms - least_saved_ms);
+static inline bool is_a_finding(const struct trace_row *row) {
+    return same(row->status, STATUS_FINDING);
 }
 
-/* What an H100 or H200 needs to start a block, however little that does: about one clock. */
-#define BLOCK_START_MS 0.6e-6
+static inline bool has_cause(const struct trace_row *row, enum cause cause) {
+    return same(row->cause, cause_names[cause]);
+}
+
+/* What a kernel is ranked by: its time, or else its traffic at 3 TB/s. That is never shown as a time. */
+static inline double ranking_ms(double total_ms, double sectors) {
+    return isnan(total_ms) ? sectors * 32 / 3e9 : total_ms;
+}
+
+/* NULL if a row can be used, and otherwise what is wrong with it. `part` counts the files that were
+ * joined into this one. */
+const char *fault_of_trace_row(const struct trace_row *row, size_t part);
 
 /* The name of a row's struct, from debug information or else the kernel's symbol; or "". */
 static inline const char *struct_of(const struct trace_row *row) {

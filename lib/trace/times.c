@@ -18,20 +18,8 @@ glob_t files_in(const char *folder, const char *prefix) {
     return found;
 }
 
-static void add_kernel(struct timed_program *program, struct timed_kernel kernel) {
-    program->total_ms += (double)kernel.times.total_ns / 1e6;
-    for (struct timed_kernel *at = program->kernels; at < program->kernels + program->count; at++)
-        if (at->times.hash == kernel.times.hash && at->times.in_graphs == kernel.times.in_graphs) {
-            const struct kernel_times other =
-                at->times.longest_ns < kernel.times.longest_ns ? at->times : kernel.times;
-            *at = at->times.longest_ns < kernel.times.longest_ns ? kernel : *at;
-            at->times.launches += other.launches;
-            at->times.total_ns += other.total_ns;
-            at->times.grids_differ |=
-                other.grids_differ || other.longest_blocks != at->times.longest_blocks;
-            return;
-        }
-    APPEND(program->kernels, program->count, kernel);
+static double total_of(struct timing timing) {
+    return timing.covered_turns ? mean_ms(timing) * (double)timing.turns : 0;
 }
 
 static void add_process(struct timed_program *program, const char *path) {
@@ -42,17 +30,22 @@ static void add_process(struct timed_program *program, const char *path) {
         free(file);
         return;
     }
-    for (const struct kernel_times *at = file->kernels; at < file->kernels + MOST_KERNELS; at++)
-        if (at->launches > 0 && at->symbol_at < SYMBOL_BYTES)
-            add_kernel(program,
-                       (struct timed_kernel){*at, interned(file->symbols + at->symbol_at), NULL});
-    program->total_ms += (double)file->unlisted_ns / 1e6;
-    if (file->unlisted_ns > 0 || *file->problem)
-        program->problem = *file->problem
-                               ? interned(file->problem)
-                               : "the program has more different kernels than can be listed";
-    for (const struct device_times *at = file->devices; at < file->devices + MOST_DEVICES; at++)
-        program->device = at->total_ns > program->device.total_ns ? *at : program->device;
+    for (size_t k = 0; k < file->kernel_count && k < MOST_KERNELS; k++) {
+        const struct kernel_times times = file->kernels[k];
+        if (times.timing.turns == 0 || times.symbol_at >= SYMBOL_BYTES)
+            continue;
+        const char *const symbol = interned(file->symbols + times.symbol_at);
+        APPEND(program->kernels, program->count, (struct timed_kernel){times, symbol, file->process, k});
+        program->total_ms += total_of(times.timing);
+    }
+    program->total_ms += total_of(file->unlisted) + total_of(file->graphs);
+    program->copies_ms += total_of(file->copies);
+    if (file->last_ns > file->first_ns + file->tracing_ns)
+        program->span_ms += (double)(file->last_ns - file->first_ns - file->tracing_ns) / 1e6;
+    if (*file->problem)
+        program->problem = interned(file->problem);
+    if (*file->device.name && !*program->device.name)
+        program->device = file->device;
     for (const char *object = file->objects; *object; object += strlen(object) + 1)
         if (!has_text(program->objects, object))
             ADD_TEXT(program->objects, interned(object));
@@ -86,13 +79,6 @@ static struct texts read_failures(const char *folder) {
     return failures;
 }
 
-static int by_time(const void *left, const void *right) {
-    const struct timed_kernel *const a = left, *const b = right;
-    return a->times.total_ns != b->times.total_ns
-               ? (a->times.total_ns < b->times.total_ns) - (a->times.total_ns > b->times.total_ns)
-               : strcmp(a->symbol, b->symbol);
-}
-
 struct timed_program read_times(const char *folder) {
     struct timed_program program = {.failures = read_failures(folder)};
     glob_t files = files_in(folder, "times-");
@@ -101,7 +87,5 @@ struct timed_program read_times(const char *folder) {
         unlink(files.gl_pathv[i]);
     }
     globfree(&files);
-    if (program.kernels)
-        qsort(program.kernels, program.count, sizeof *program.kernels, by_time);
     return program;
 }

@@ -178,7 +178,7 @@ TEST(a_column_that_now_fits_the_cache_is_the_reason) {
  * 50 ms its model kernel explains 5. */
 TEST(a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_explains) {
     start_timing("a:read=m0;weight=100", "b:read=m1;weight=5");
-    workload.program_ms = workload.most_saved_ms = 100;
+    workload.program_ms = 100;
     workload.kernels[0].measured_ms = 10;
     workload.kernels[1].measured_ms = 50;
     add_score("aos", 1, 1);
@@ -188,47 +188,31 @@ TEST(a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_e
     assert_float_equal(scores.all[1].total_ms.value, 100 - 2 - 4, 1e-3);
 }
 
-TEST(a_gain_that_the_trace_doubts_is_not_recommended) {
-    for (int is_sure = 0; is_sure < 2; is_sure++) {
+TEST(a_traced_program_is_not_denied_a_gain_that_model_kernels_lack) {
+    for (int is_traced = 0; is_traced < 2; is_traced++) {
         start_timing("a:read=m0", "b:read=m1");
-        workload.program_ms = 2;
-        workload.kernels[0].measured_ms = workload.kernels[1].measured_ms = 1;
-        workload.least_saved_ms = is_sure ? 0.5 : 0, workload.most_saved_ms = 1;
-        add_score("aos", 1, 1);
-        add_score("soa", 0.5, 0.5);
-        assert_has(answer().text, is_sure ? "Recommendation: change the layout"
-                                          : "Recommendation: change nothing until --try");
-    }
-}
-
-TEST(a_gain_that_only_the_trace_sees_is_not_denied) {
-    for (int is_seen = 0; is_seen < 2; is_seen++) {
-        start_timing("a:read=m0", "b:read=m1");
-        workload.program_ms = 2, workload.most_saved_ms = is_seen ? 1 : 0.01;
-        workload.kernels[0].measured_ms = workload.kernels[1].measured_ms = 1;
+        workload.is_traced = is_traced;
         add_score("aos", 1, 1);
         add_score("soa", 1, 1);
-        assert_has(answer().text, is_seen ? "your program may" : "keep your layout");
+        assert_has(answer().text, is_traced ? "your program may" : "keep your layout");
     }
 }
 
-TEST(no_layout_is_credited_with_more_than_the_trace_allows) {
-    start_timing("a:read=m0", "b:read=m1");
-    workload.program_ms = 2, workload.most_saved_ms = 0.2;
-    workload.kernels[0].measured_ms = workload.kernels[1].measured_ms = 1;
-    add_score("aos", 1, 1);
-    add_score("soa", 0.2, 0.2);
-    add_score("aosoa32", 0.6, 0.6);
+TEST(a_kernel_that_a_trace_has_not_timed_counts_as_its_model_kernel) {
+    start_timing("timed:read=m0", "untimed:read=m1");
+    workload.is_traced = true;
+    workload.program_ms = workload.kernels[0].measured_ms = 1;
+    add_score("aos", 1, 4);
+    add_score("soa", 1, 2);
     add_up(&study, &scores);
-    assert_float_equal(scores.all[0].total_ms.value, 2, 1e-3);
-    assert_float_equal(scores.all[1].total_ms.value, 1.8, 1e-3);
-    assert_float_equal(scores.all[2].total_ms.value, 1.9, 1e-3);
+    assert_float_equal(scores.all[0].total_ms.value, 5, 1e-3);
+    assert_float_equal(scores.all[1].total_ms.value, 3, 1e-3);
 }
 
 /* Its loads and its stores are of two arrays, and together took 6 ms. */
 TEST(a_traced_kernel_gets_no_faster_than_its_best_model_kernels) {
     start_timing("loads:read=m0", "stores:write=m1");
-    workload.program_ms = workload.most_saved_ms = 6;
+    workload.program_ms = 6;
     for (size_t k = 0; k < 2; k++)
         workload.kernels[k].rank = 1, workload.kernels[k].measured_ms = 3;
     add_score("aos", 1, 9);

@@ -30,7 +30,7 @@ static void add_layout_cell(struct grid *grid, const struct study *study,
 /* A trace has its kernels in the order of their time, and may have many. */
 static size_t columns_of(const struct study *study) {
     enum { MOST_TRACED = 4 };
-    return study->workload->program_ms > 0 && study->workload->count > MOST_TRACED
+    return study->workload->is_traced && study->workload->count > MOST_TRACED
                ? MOST_TRACED
                : study->workload->count;
 }
@@ -41,7 +41,7 @@ static struct grid start_table(const struct study *study) {
     for (size_t k = 0; k < columns_of(study); k++) {
         const struct kernel *const kernel = &study->workload->kernels[k];
         GRID_CELL(&grid, "%s%s", kernel->name,
-                  kernel->weight == 1 || kernel->measured_ms > 0
+                  kernel->weight == 1 || study->workload->is_traced
                       ? ""
                       : phrase(" ×%g", kernel->weight).text);
     }
@@ -79,7 +79,7 @@ static void print_times(FILE *out, const struct study *study, const struct score
                         size_t count, const struct score *current) {
     struct grid grid = start_table(study);
     const char *const headings[] = {"total", "against current", "memory", "conversion repaid in"};
-    const bool has_passes = study->workload->program_ms == 0;
+    const bool has_passes = !study->workload->is_traced;
     for (size_t i = 0; i < COUNT_OF(headings) - !has_passes; i++)
         GRID_CELL(&grid, "%s", headings[i]);
     end_heading(&grid);
@@ -107,9 +107,8 @@ static size_t sectors_of(struct traffic traffic) {
 
 size_t answer_from_times(FILE *out, const struct study *study, struct scores ranked) {
     print_limit(out, "These times are of");
-    if (study->workload->program_ms > 0)
-        fputs("The total is an estimate for the whole program: its traced time, less what the "
-              "model kernels save.\n",
+    if (study->workload->is_traced)
+        fputs("The total is the traced kernels' time, less what the model kernels save.\n",
               out);
     print_times(out, study, ranked.all, ranked.count, score_of(ranked, study->current));
     return print_choices(out, study, ranked);
@@ -147,6 +146,5 @@ size_t answer_from_model(FILE *out, const struct study *study, struct scores sco
         fprintf(out, "Predicted best: %s. Run this on a GPU to know.\n", name_of(study, best));
         print_layout(out, study, best);
     }
-    print_traced_gain(out, study->workload);
     return best->candidate;
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "lib/analysis/prose/number_format.h"
-#include "lib/trace/rows.h"
 #include "tools/advise/declaration.h"
 #include "tools/advise/proxies.h"
 
@@ -95,23 +94,15 @@ static void print_reason(FILE *out, const struct study *study, struct scores ran
             *cause.text ? ":\n     " : "", cause.text);
 }
 
-void print_traced_gain(FILE *out, const struct workload *workload) {
-    if (workload->program_ms > 0)
-        fprintf(out, "With the kernels' other work, the trace estimates a gain of %s.\n",
-                gain_phrase(workload->least_saved_ms, workload->most_saved_ms, workload->program_ms)
-                    .text);
-}
-
 static void print_reservations(FILE *out, const struct study *study, struct scores ranked) {
     const struct workload *const workload = study->workload;
     const struct score *const current = score_of(ranked, study->current);
-    if (workload->program_ms == 0)
+    if (!workload->is_traced)
         return;
     if (gains(ranked.all, current) && slowed_kernel(study, ranked.all, current))
         fprintf(
             out, "%s has the lowest total, but would slow %s. Only --try can tell if it pays.\n",
             candidate_of(study, ranked.all)->name, slowed_kernel(study, ranked.all, current)->name);
-    print_traced_gain(out, workload);
 }
 
 enum effort { DECLARATION, LAYOUT, EFFORTS };
@@ -151,7 +142,7 @@ size_t print_choices(FILE *out, const struct study *study, struct scores ranked)
                  choices[effort] ? current->total_ms.value - choices[effort]->total_ms.value : 0);
     const struct workload *const workload = study->workload;
     if (most_saved == 0) {
-        if (workload->program_ms > 0 && is_sure_gain(workload->most_saved_ms, workload->program_ms))
+        if (workload->is_traced)
             fputs("Recommendation: change nothing until --try shows a gain. The model kernels show "
                   "none,\nbut your program may.\n",
                   out);
@@ -171,12 +162,7 @@ size_t print_choices(FILE *out, const struct study *study, struct scores ranked)
             share = (current->total_ms.value - choices[effort]->total_ms.value) / most_saved;
         }
     }
-    if (workload->program_ms > 0 && !is_sure_gain(workload->least_saved_ms, workload->program_ms))
-        fputs("\nRecommendation: change nothing until --try shows a gain, as there may be none.\n",
-              out);
-    else
-        fprintf(out, "\nRecommendation: %s, which gets %.0f%% of what can be saved.\n", recommended,
-                100 * share);
+    fprintf(out, "\nRecommendation: %s, which gets %.0f%% of what the model kernels can save.\n", recommended, 100 * share);
     print_reservations(out, study, ranked);
     const struct score *const for_header = best_among(study, ranked, AS_DECLARED, SIZE_MAX);
     return for_header ? for_header->candidate : study->current;

@@ -7,7 +7,4 @@
 /* `ranked` has the fastest first. Returns the layout that a header should be written for. */
 size_t print_choices(FILE *out, const struct study *study, struct scores ranked);
 
-/* What the trace says against the model kernels, which do nothing but move bytes. */
-void print_traced_gain(FILE *out, const struct workload *workload);
-
 #endif

@@ -83,34 +83,16 @@ static double believable_share(const struct study *study, struct scores scores, 
     return fmin(fmin(1, measured_ms / now_ms), room_ms / (now_ms - best_ms));
 }
 
-/* The trace knows what a model kernel does not, such as lanes that share a struct. A little is
- * left in any case, to rank the layouts by. */
-static void keep_within_the_trace(const struct study *study, struct scores *scores) {
-    const struct workload *const workload = study->workload;
-    const struct score *const current = score_of(*scores, study->current);
-    const double allowed_ms = fmax(workload->most_saved_ms, workload->program_ms / 1000);
-    double most_ms = allowed_ms;
-    for (const struct score *score = scores->all; score < scores->all + scores->count; score++) {
-        double saved_ms = 0;
-        for (size_t k = 0; k < workload->count; k++)
-            saved_ms += scores->weights[k] * (current->kernel_ms[k] - score->kernel_ms[k]);
-        most_ms = fmax(most_ms, saved_ms);
-    }
-    for (size_t k = 0; k < workload->count; k++)
-        scores->weights[k] *= allowed_ms / most_ms;
-}
-
 void add_up(const struct study *study, struct scores *scores) {
     const struct workload *const workload = study->workload;
     const struct score *const current = score_of(*scores, study->current);
     double unexplained_ms = workload->program_ms;
-    for (size_t k = 0; k < workload->count; k++)
-        scores->weights[k] = workload->kernels[k].weight *
-                             (workload->program_ms > 0 ? believable_share(study, *scores, k) : 1);
-    if (workload->program_ms > 0) {
-        keep_within_the_trace(study, scores);
-        for (size_t k = 0; k < workload->count; k++)
+    for (size_t k = 0; k < workload->count; k++) {
+        scores->weights[k] = workload->kernels[k].weight;
+        if (workload->kernels[k].measured_ms > 0) {
+            scores->weights[k] *= believable_share(study, *scores, k);
             unexplained_ms -= scores->weights[k] * current->kernel_ms[k];
+        }
     }
     for (struct score *score = scores->all; score < scores->all + scores->count; score++) {
         score->total_ms = (struct interval){unexplained_ms, unexplained_ms, unexplained_ms};
@@ -125,7 +107,7 @@ void add_up(const struct study *study, struct scores *scores) {
 const struct kernel *slowed_kernel(const struct study *study, const struct score *score,
                                    const struct score *current) {
     const double slower = 1.05, launch_ms = 0.002;
-    for (size_t k = 0; k < study->workload->count && study->workload->program_ms > 0; k++)
+    for (size_t k = 0; k < study->workload->count && study->workload->is_traced; k++)
         if (isnan(score->kernel_ms[k])
                 ? cost_of(score->predicted[k]) > slower * cost_of(current->predicted[k])
                 : score->kernel_low_ms[k] > slower * current->kernel_high_ms[k] + launch_ms)

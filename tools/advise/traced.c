@@ -36,7 +36,7 @@ struct reading {
     double program_ms;
     char *other_sizes;
     const char *other_struct; /* of the same size */
-    double unplaced_ms;       /* of the kernels whose offsets are relative */
+    const char *unplaced; /* This is the first kernel whose offsets are relative. */
 };
 
 static bool may_be(const struct record *record, const char *name) {
@@ -54,12 +54,9 @@ static const char *take_row(void *context, const void *cells, size_t line, size_
     struct reading *const reading = context;
     const struct trace_row *const row = cells;
     (void)line;
-    if (row->format != TRACE_FORMAT || part > 1)
-        return part > 1 ? "a second trace starts above this line; give one at a time"
-                        : "format is not 1";
-    if (row->launches == 0 || row->launches == NO_COUNT ||
-        !(row->total_ms > 0 && row->total_ms <= 1.001 * row->program_ms))
-        return "a row needs launches, and a total_ms above 0 that is part of program_ms";
+    const char *const fault = fault_of_trace_row(row, part);
+    if (fault || is_a_finding(row))
+        return fault;
     reading->program_ms = row->program_ms;
     const bool is_structs = same(row->shape, shape_names[SHAPE_STRUCTS]);
     const bool is_one_vector = same(row->shape, shape_names[SHAPE_COLUMN]) && *row->type;
@@ -73,7 +70,7 @@ static const char *take_row(void *context, const void *cells, size_t line, size_
         return NULL;
     }
     if (!same(row->offsets, OFFSETS_EXACT)) {
-        reading->unplaced_ms = fmax(reading->unplaced_ms, row->total_ms);
+        reading->unplaced = reading->unplaced ? reading->unplaced : row->kernel;
         return NULL;
     }
     struct usage usage = {0};
@@ -159,7 +156,7 @@ static void add_row(struct workload *workload, const struct reading *reading,
                             .window = row->reach,
                             .rank = row->rank,
                             .measured_ms =
-                                row->total_ms * ((double)row->visits + 1) / visits_of_kernel};
+                                fmax(row->total_ms, 0) * ((double)row->visits + 1) / visits_of_kernel};
     while (!same(order_names[kernel.order], row->order))
         kernel.order++;
     /* A model kernel makes one pass. Only at random does every further visit go to DRAM again. */
@@ -175,15 +172,13 @@ static void add_row(struct workload *workload, const struct reading *reading,
     if (memcmp(kernel.usage.fields, (struct usage){0}.fields, sizeof kernel.usage.fields) == 0)
         mark_row(reading->record, row, &kernel.usage);
     add_kernel(workload, kernel);
-    workload->least_saved_ms += fmax(0, row->least_saved_ms);
-    workload->most_saved_ms += fmax(0, row->most_saved_ms);
 }
 
 struct workload read_workload(const char *path, const struct record *record, size_t n) {
     struct reading reading = {.record = record, .other_sizes = text_of("%s", "")};
     read_rows(path, &trace_schema, take_row, &reading);
     const struct trace matching = reading.matching;
-    if (matching.count == 0 && reading.unplaced_ms > 0)
+    if (matching.count == 0 && reading.unplaced)
         die(EXIT_BAD_INPUT,
             "%s does not know where its arrays of %s start, so not which members "
             "are used; build the program with -g, or describe its kernels with --kernel",
@@ -191,10 +186,8 @@ struct workload read_workload(const char *path, const struct record *record, siz
     if (matching.count == 0 && reading.other_struct)
         die(EXIT_BAD_INPUT, "the %u-byte structs in %s are %s, not %s; check --struct",
             record->size, path, reading.other_struct, record->name);
-    if (reading.unplaced_ms > 0)
-        notice("some kernels are left out, as %s does not know where their arrays start; the "
-               "longest has %.0f%% of the time",
-               path, 100 * reading.unplaced_ms / reading.program_ms);
+    if (reading.unplaced)
+        notice("some kernels, such as %.80s, are left out, as %s does not know where their arrays start", reading.unplaced, path);
     if (matching.count == 0)
         die(EXIT_BAD_INPUT,
             "%s has no array of %u-byte structs, as %s is%s%s so check --struct, and trace the "
@@ -208,7 +201,7 @@ struct workload read_workload(const char *path, const struct record *record, siz
     struct workload workload = {.n = n                       ? n
                                      : traced_n < UINT32_MAX ? traced_n
                                                              : UINT32_MAX,
-                                .program_ms = reading.program_ms};
+                                .is_traced = true, .program_ms = reading.program_ms};
     for (size_t i = 0; i < matching.count; i++)
         add_row(&workload, &reading, &matching.rows[i], traced_n);
     free(matching.rows);

@@ -14,15 +14,15 @@ struct kernel {
     size_t window; /* of ORDER_LOCAL, in records */
     double weight;
     size_t rank;        /* in a trace, where each array of a kernel is a kernel here; or 0 */
-    double measured_ms; /* of all its launches in a trace, or 0 */
+    double measured_ms; /* of all its launches in a trace that timed it, or 0 */
 };
 
 struct workload {
     struct kernel kernels[MAX_KERNELS];
     size_t count;
     size_t n;
-    double program_ms;                    /* all the GPU time of a trace, or 0 */
-    double least_saved_ms, most_saved_ms; /* by the trace's estimate */
+    bool is_traced;
+    double program_ms; /* This is the time of all the kernels that a trace has timed. */
 };
 
 /* Parses NAME:read=a,b.x;write=a;order=near:N;fma=N;weight=W. Bad text ends the program. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "lib/base/fail.h"
-#include "tools/trace/streams.h"
+#include "tools/trace/causes.h"
 
 /* What cudaMalloc and the pools of frameworks align an array to. */
 enum { ARRAY_ALIGNMENT = 256 };
@@ -39,8 +39,14 @@ static struct array_use shape_of(const struct stream *streams, size_t count) {
     struct array_use array = {.tile = 1};
     size_t widest = 1, row_bytes = 0;
     bool all_loop = true;
+    bool lanes_differ = false;
+    for (const struct stream *at = streams; at < streams + count; at++)
+        lanes_differ = lanes_differ || !at->is_uniform;
     for (const struct stream *at = streams; at < streams + count; at++) {
         widest = at->site->size > widest ? at->site->size : widest;
+        /* Between the turns of an unrolled loop lies its own factor, which says nothing of the data. */
+        if (at->is_uniform && lanes_differ)
+            continue;
         array.record_bytes =
             at->crosses_rows ? array.record_bytes : common_divisor(at->stride, array.record_bytes);
         row_bytes = at->crosses_rows ? common_divisor(at->stride, row_bytes) : row_bytes;
@@ -90,7 +96,8 @@ static bool leaves_gaps(const struct stream *stream, size_t stride, size_t size)
             bool *const place =
                 &is_reached[(stream->requests[r]->addresses[lane] - stream->lowest) % size /
                             stride];
-            reached += !*place, *place = true;
+            reached += !*place;
+            *place = true;
         }
     }
     free(is_reached);
@@ -114,8 +121,10 @@ static void heed_declaration(struct array_use *array, const struct declared *dec
     array->declared = *declared;
     const bool is_a_struct = declared->is_certain || *declared->pointee;
     if (array->shape == SHAPE_ROWS && declared->is_certain &&
-        declared->type.size == array->record_bytes)
-        array->shape = SHAPE_STRUCTS, array->fault = NO_FAULT;
+        declared->type.size == array->record_bytes) {
+        array->shape = SHAPE_STRUCTS;
+        array->fault = NO_FAULT;
+    }
     if (array->shape != SHAPE_STRUCTS)
         return;
     const bool skips_rows =
@@ -197,7 +206,8 @@ static enum order order_of(const struct array_use *array, const struct stream *s
             if (is_within(array, stream->requests[r]->addresses[lane])) {
                 const size_t record =
                     record_at(array, stream->requests[r]->addresses[lane], stream->site->size);
-                low = record < low ? record : low, high = record > high ? record : high;
+                low = record < low ? record : low;
+ high = record > high ? record : high;
                 pairs += previous != SIZE_MAX;
                 beside += previous != SIZE_MAX && record - previous + 1 <= 2;
                 previous = record;
@@ -229,20 +239,32 @@ static bool keeps_to_own_records(const struct array_use *array, const struct str
     return true;
 }
 
+/* Only the first turns of a long loop over a struct are logged, but its last address is known. */
+static void fill_unlogged_turns(struct array_use *use, const struct stream *stream) {
+    const uint64_t turn = turn_of(stream);
+    const size_t size = stream->site->size;
+    if (use->shape != SHAPE_STRUCTS || turn == 0 || turn >= use->record_bytes || !is_within(use, stream->highest))
+        return;
+    const size_t last = offset_at(use, stream->highest, size);
+    for (size_t offset = offset_at(use, stream->lowest, size); offset <= last; offset += turn)
+        for (size_t byte = offset; byte < offset + size && byte < use->byte_count; byte++) {
+            float *const visits = &use->bytes[byte].by[stream->site->kind & ACCESS_ATOMIC];
+            *visits = fmaxf(*visits, 1);
+        }
+}
+
 static void add_stream(struct array_use *use, const struct stream *stream) {
     const struct site *const site = stream->site;
     const unsigned all_bytes = site->size < 32 ? (1U << site->size) - 1 : ~0U,
                    used = site->used_bytes & all_bytes ? site->used_bytes : all_bytes;
     const bool loads = site->kind == ACCESS_READ;
     double visits = 0;
+    uint64_t step = stream->tile > 1 || stream->pitch || stream->crosses_rows ? site->size : stream->stride;
     for (size_t r = 0; r < stream->count; r++) {
         const struct request *const request = stream->requests[r];
         const size_t places = count_distinct(request, 1);
         const double lanes = __builtin_popcount(request->lanes);
-        *(loads ? &use->load_sectors : &use->store_sectors) +=
-            stream->weight * (double)count_distinct(request, SECTOR_BYTES);
-        use->fewest_sectors += stream->weight * ceil((double)(places * site->size) / SECTOR_BYTES);
-        use->requests += stream->weight;
+        step = common_divisor(distance(first_address(request), stream->lowest), step);
         use->atomics += site->kind == ACCESS_ATOMIC ? stream->weight * lanes : 0;
         visits += stream->weight * (double)places;
         FOR_LANES (lane, request)
@@ -253,6 +275,14 @@ static void add_stream(struct array_use *use, const struct stream *stream) {
                     (float)((used >> byte % 32 & 1) * stream->weight * (double)places / lanes);
             }
     }
+    const double requests = stream->weight * (double)stream->count;
+    const double counted = fmax(1, (double)site->tally.requests);
+    use->requests += requests;
+    *(loads ? &use->load_sectors : &use->store_sectors) += requests * (double)site->tally.cost / counted;
+    use->fewest_sectors += requests * (double)site->tally.least_cost / counted;
+    const uint64_t steps = step ? (stream->highest - stream->lowest) / step : 0;
+    use->reached_bytes[site->kind & ACCESS_ATOMIC] += fmin(visits, (double)steps + 1) * __builtin_popcount(used & all_bytes);
+    fill_unlogged_turns(use, stream);
     unsigned *const width = loads ? &use->load_width : &use->store_width;
     *width = at_least(*width, site->size);
     use->visits = fmax(use->visits, visits);
@@ -286,7 +316,7 @@ static void prefer_a_column(struct array_use *use, size_t value_bytes) {
 /* A loop that is unrolled over a chunk looks like a struct whose members are all used alike. Three
  * or four are more likely a point. */
 static void find_fault(struct array_use *use) {
-    enum { WIDEST_POINT = 4 };
+    enum { WIDEST_POINT = 4, CONTENDING_ATOMICS = 4096 };
     const unsigned width = at_least(use->load_width, use->store_width);
     const double sectors = use->load_sectors + use->store_sectors;
     if (use->shape == SHAPE_STRUCTS && (use->fault || use->declared.holds_numbers))
@@ -294,6 +324,8 @@ static void find_fault(struct array_use *use) {
                              (use->fault || use->record_bytes > (size_t)WIDEST_POINT * width)
                          ? FAULT_CHUNKS
                          : NO_FAULT;
+    else if (use->atomics > CONTENDING_ATOMICS * (double)records_in_use(use))
+        use->fault = FAULT_CONTENDED;
     else if (use->shape == SHAPE_COLUMN && use->order == ORDER_SEQUENTIAL)
         use->fault =
             width < sizeof(float) && use->visits > LANES ? FAULT_NARROW
@@ -320,11 +352,13 @@ static void add_uses(struct array_uses *uses, struct array_use array, const stru
         use->is_own_record =
             use->is_own_record && keeps_to_own_records(use, stream, &launch->header);
         add_stream(use, stream);
+        APPEND(uses->patterns, uses->pattern_count, (struct pattern){stream->site, u, .logged = stream->count});
     }
     for (size_t u = first; u < uses->count; u++) {
         prefer_a_column(&uses->all[u], streams->site->size);
         find_fault(&uses->all[u]);
     }
+    find_causes(uses->patterns + uses->pattern_count - count, uses->all, streams, count, &launch->header);
 }
 
 struct array_uses find_arrays(const struct launch *launch, const struct signature *signature) {
@@ -338,8 +372,10 @@ struct array_uses find_arrays(const struct launch *launch, const struct signatur
         struct declared declared = find_declared(signature, launch, own->allocation, own->lowest,
                                                  highest, array.record_bytes);
         array.lanes_differ = is_inside_wider(&array, &declared, own, end - first);
-        if (array.lanes_differ)
-            declared.type = declared.wider, declared.is_certain = true;
+        if (array.lanes_differ) {
+            declared.type = declared.wider;
+            declared.is_certain = true;
+        }
         heed_declaration(&array, &declared, own->site->size);
         place_array(&array, own->allocation, own->lowest, highest);
         add_uses(&uses, array, launch, own, end - first);
@@ -352,4 +388,5 @@ void free_arrays(struct array_uses uses) {
     for (size_t u = 0; u < uses.count; u++)
         free(uses.all[u].bytes);
     free(uses.all);
+    free(uses.patterns);
 }

@@ -47,12 +47,24 @@ struct array_use {
     double requests, load_sectors, store_sectors;
     double fewest_sectors;       /* if each request's bytes lay side by side */
     double visits, store_visits; /* the lanes of its busiest instruction, and its busiest store */
+    double reached_bytes[ACCESS_ATOMIC + 1]; /* No more distinct bytes have each kind of access. */
     double atomics;              /* the lanes of all of those */
+};
+
+/* What one instruction does to the array that it mostly goes to. */
+struct pattern {
+    const struct site *site;
+    size_t use; /* This is its place among the uses. */
+    enum cause cause; /* This is why it wastes sectors, should it waste any. */
+    bool is_excused;  /* It is a neighbour of an aligned access, which no layout aligns too. */
+    size_t logged;
 };
 
 struct array_uses {
     struct array_use *all;
     size_t count;
+    struct pattern *patterns;
+    size_t pattern_count;
 };
 
 struct array_uses find_arrays(const struct launch *launch, const struct signature *signature);

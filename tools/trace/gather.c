@@ -2,66 +2,23 @@
 
 #include <stdlib.h>
 
-#include "lib/base/files.h"
 #include "lib/trace/names.h"
-#include "tools/trace/gain.h"
+#include "tools/trace/kernels.h"
 
-/* The launch of a kernel that is most like the one that was asked for. */
-struct traced {
-    bool is_found;
-    struct launch_header header;
-    struct array_uses uses;
+struct known_array {
+    uint64_t process;
+    uint64_t start;
+    uint64_t end;
+    const char *name;
+    struct pointee type; /* It has no size while no kernel has named it. */
+    const char *pointee;
 };
-
-static struct array_uses arrays_of(const struct launch *launch, const struct timed_kernel *kernel,
-                                   struct debug_info *info, const struct record *named) {
-    char *const name = short_name(kernel->symbol);
-    name[strcspn(name, "<")] = '\0';
-    const struct signature signature = {kernel->symbol, find_pointees(info, kernel->symbol, name),
-                                        named};
-    const struct array_uses uses = find_arrays(launch, &signature);
-    find_contention(uses, (double)kernel->times.longest_ns / 1e6);
-    free(signature.pointees.all);
-    free(name);
-    return uses;
-}
-
-static struct traced *read_launches(const char *folder, const struct timed_program *program,
-                                    const struct record *named) {
-    struct traced *const traced = allocate(program->count, sizeof *traced);
-    struct debug_info *const info = read_debug_info(program->objects);
-    glob_t files = files_in(folder, "accesses-");
-    for (size_t i = 0; i < files.gl_pathc; i++) {
-        struct launch launch;
-        if (!read_launch(files.gl_pathv[i], &launch))
-            continue;
-        for (size_t k = 0; k < program->count; k++) {
-            const struct launch_header *const had = &traced[k].header, *const now = &launch.header;
-            const struct kernel_times *const times = &program->kernels[k].times;
-            if (times->hash != now->hash || times->in_graphs != now->in_graphs ||
-                (traced[k].is_found &&
-                 (now->likeness != had->likeness ? now->likeness < had->likeness
-                                                 : now->blocks <= had->blocks)))
-                continue;
-            free_arrays(traced[k].uses);
-            traced[k] = (struct traced){true, launch.header,
-                                        arrays_of(&launch, &program->kernels[k], info, named)};
-        }
-        free(launch.bytes);
-    }
-    globfree(&files);
-    return traced;
-}
 
 struct gatherer {
     const struct timed_program *program;
+    struct trace_row run; /* It has the cells that all rows share. */
     struct trace trace;
-    struct known_array {
-        uint64_t process, start, end;
-        size_t record_bytes;
-        struct pointee type; /* of no size while no kernel has named it */
-        const char *pointee;
-    } * arrays;
+    struct known_array *arrays;
     size_t array_count;
 };
 
@@ -71,26 +28,38 @@ static bool may_be_structs(const struct array_use *use) {
            (use->shape == SHAPE_COLUMN && use->record_bytes >= sizeof(double));
 }
 
-/* The same memory in the same shape is the same array, unless kernels give it different types. */
-static struct known_array *known_array(struct gatherer *gatherer, uint64_t process,
-                                       const struct array_use *use) {
+/* Two arrays never have one name, so the second that is called `in` is "`in` of blur". */
+static const char *new_name(const struct gatherer *gatherer, const struct kernel *kernel, const char *parameter) {
+    bool is_taken = !starts_with(parameter, "`");
+    for (size_t a = 0; a < gatherer->array_count; a++)
+        is_taken = is_taken || same(gatherer->arrays[a].name, parameter);
+    if (!is_taken || !*parameter)
+        return parameter;
+    char *const owner = readable_name(kernel->first->symbol);
+    const char *const name = interned(phrase("%s of %.60s", parameter, owner).text);
+    free(owner);
+    return name;
+}
+
+/* The same memory is the same array, unless kernels give it different types. The first kernel that has
+ * a name for it names it for all. */
+static struct known_array *known_array(struct gatherer *gatherer, const struct kernel *kernel, size_t which) {
+    const struct array_use *const use = &kernel->analysis->uses.all[which];
+    const char *const parameter = kernel->analysis->parameters[which];
     const bool is_typed = may_be_structs(use) && use->declared.type.size == use->record_bytes;
-    const struct known_array own = {process,
-                                    use->start,
-                                    use->end,
-                                    use->record_bytes,
-                                    is_typed ? use->declared.type : (struct pointee){0},
-                                    may_be_structs(use) ? use->declared.pointee : ""};
-    for (struct known_array *at = gatherer->arrays; at < gatherer->arrays + gatherer->array_count;
-         at++)
-        if (at->process == process && at->record_bytes == own.record_bytes && at->start < own.end &&
-            own.start < at->end &&
+    struct known_array own = {kernel->first->process, use->start, use->end, "",
+                              is_typed ? use->declared.type : (struct pointee){0},
+                              may_be_structs(use) ? use->declared.pointee : ""};
+    for (struct known_array *at = gatherer->arrays; at < gatherer->arrays + gatherer->array_count; at++)
+        if (at->process == own.process && at->start < own.end && own.start < at->end &&
             (!at->type.size || !is_typed || same(at->type.name, own.type.name)) &&
             (!*at->pointee || !*own.pointee || same(at->pointee, own.pointee))) {
             at->type = at->type.size ? at->type : own.type;
             at->pointee = *at->pointee ? at->pointee : own.pointee;
+            at->name = *at->name ? at->name : new_name(gatherer, kernel, parameter);
             return at;
         }
+    own.name = new_name(gatherer, kernel, parameter);
     APPEND(gatherer->arrays, gatherer->array_count, own);
     return &gatherer->arrays[gatherer->array_count - 1];
 }
@@ -120,9 +89,10 @@ static void name_members(const struct known_array *array, const struct array_use
                          struct trace_row *row) {
     if (!may_be_structs(use))
         return;
-    row->type = array->type.size ? array->type.name : "";
-    row->parameter_type = array->pointee;
-    if (!array->type.record || !use->is_placed)
+    const bool has_its_size = array->type.size == use->record_bytes;
+    row->type = has_its_size ? array->type.name : "";
+    row->parameter_type = has_its_size || !array->type.size ? array->pointee : "";
+    if (!has_its_size || !array->type.record || !use->is_placed)
         return;
     row->read_members = members_of(array->type.record, use, ACCESS_READ);
     row->written_members = members_of(array->type.record, use, ACCESS_WRITE);
@@ -150,24 +120,6 @@ static const char *fitting_call(struct array_uses uses, const char *kernel) {
                : "";
 }
 
-/* The longest launch was traced. Others that are nearly as long did the same. Shorter ones on the
- * same grid either did less or were not held up, so the range has to cover both. */
-static struct saving saving_of(const struct traced *traced, size_t which,
-                               const struct kernel_times *times,
-                               const struct device_times *device) {
-    const double longest_ms = (double)times->longest_ns / 1e6,
-                 mean_ms = (double)times->total_ns / 1e6 / (double)times->launches;
-    const struct saving at_longest = estimate_saving(traced->uses, which, longest_ms,
-                                                     traced->header.blocks, device),
-                        at_mean = estimate_saving(traced->uses, which, mean_ms,
-                                                  traced->header.blocks, device);
-    if (longest_ms < 1.25 * mean_ms)
-        return at_mean;
-    return times->grids_differ ? at_longest
-                               : (struct saving){fmin(at_longest.least, at_mean.least),
-                                                 fmax(at_longest.most, at_mean.most)};
-}
-
 /* NO_COUNT unless each thread has several in a row, and skips none. */
 static size_t records_per_thread(const struct array_use *use) {
     const double most = 0.75 * (double)records_in_use(use);
@@ -177,81 +129,186 @@ static size_t records_per_thread(const struct array_use *use) {
     return NO_COUNT;
 }
 
-static void add_use(struct gatherer *gatherer, const struct timed_kernel *kernel,
-                    const struct traced *traced, size_t which, struct trace_row row) {
-    const struct array_use *const use = &traced->uses.all[which];
-    const struct known_array *const array = known_array(gatherer, traced->header.process, use);
+static struct trace_row with_array(struct gatherer *gatherer, const struct kernel *kernel, size_t which, struct trace_row row) {
+    const struct array_use *const use = &kernel->analysis->uses.all[which];
+    const struct known_array *const array = known_array(gatherer, kernel, which);
     row.array = (size_t)(array - gatherer->arrays) + 1;
+    row.name = array->name;
+    row.parameter = kernel->analysis->parameters[which];
     row.shape = shape_names[use->shape];
     row.record_bytes = use->record_bytes;
-    row.tile = use->tile;
     row.records = records_in_use(use);
     row.order = order_names[use->order];
-    row.reach = use->order == ORDER_LOCAL ? use->reach : NO_COUNT;
     row.read = byte_ranges(use, ACCESS_READ);
     row.written = byte_ranges(use, ACCESS_WRITE);
     row.atomic = byte_ranges(use, ACCESS_ATOMIC);
     row.offsets = use->is_placed ? OFFSETS_EXACT : OFFSETS_RELATIVE;
-    row.visits = (size_t)llround(use->visits);
-    row.store_visits = (size_t)llround(use->store_visits);
-    row.requests = (size_t)llround(use->requests);
-    row.load_sectors = (size_t)llround(use->load_sectors);
-    row.store_sectors = (size_t)llround(use->store_sectors);
-    row.fewest_sectors = (size_t)llround(use->fewest_sectors);
+    row.per_thread = records_per_thread(use);
+    name_members(array, use, &row);
+    return row;
+}
+
+static size_t rounded(double count) {
+    return (size_t)llround(count);
+}
+
+static void add_use(struct gatherer *gatherer, const struct kernel *kernel, size_t which, struct trace_row row) {
+    const struct array_use *const use = &kernel->analysis->uses.all[which];
+    row = with_array(gatherer, kernel, which, row);
+    row.tile = use->tile;
+    row.reach = use->order == ORDER_LOCAL ? use->reach : NO_COUNT;
+    row.visits = rounded(use->visits);
+    row.store_visits = rounded(use->store_visits);
+    row.requests = rounded(use->requests);
+    row.load_sectors = rounded(use->load_sectors);
+    row.store_sectors = rounded(use->store_sectors);
+    row.fewest_sectors = rounded(use->fewest_sectors);
     row.load_width = use->load_width;
     row.store_width = use->store_width;
-    row.per_thread = records_per_thread(use);
     row.fault = fault_names[use->fault];
-    row.call = use->shape == SHAPE_STRUCTS ? fitting_call(traced->uses, row.kernel) : "";
-    const struct saving saving =
-        saving_of(traced, which, &kernel->times, &gatherer->program->device);
-    row.least_saved_ms = row.total_ms * saving.least;
-    row.most_saved_ms = row.total_ms * saving.most;
-    name_members(array, use, &row);
+    row.call = use->shape == SHAPE_STRUCTS ? fitting_call(kernel->analysis->uses, row.kernel) : "";
     APPEND(gatherer->trace.rows, gatherer->trace.count, row);
 }
 
-static void add_kernel(struct gatherer *gatherer, size_t k, const struct traced *traced) {
-    const struct timed_kernel *const kernel = &gatherer->program->kernels[k];
-    struct trace_row row = *(const struct trace_row *)trace_schema.unknown_row;
-    row.format = TRACE_FORMAT;
-    row.rank = k + 1;
-    row.launches = kernel->times.launches;
-    row.total_ms = (double)kernel->times.total_ns / 1e6;
-    row.program_ms = gatherer->program->total_ms;
-    row.status = traced->is_found          ? STATUS_TRACED
-                 : kernel->times.in_graphs ? STATUS_IN_GRAPH
-                                           : STATUS_UNTRACED;
-    row.reason = !traced->is_found ? kernel->reason
-                 : traced->uses.count == 0
-                     ? "no loads or stores were seen; textures and bulk copies are not traced"
-                     : "";
-    row.blocks = traced->is_found && !kernel->times.grids_differ ? traced->header.blocks : NO_COUNT;
-    row.kernel = readable_name(kernel->symbol);
-    row.symbol = kernel->symbol;
-    row.device = gatherer->program->device.name;
-    if (traced->header.lost_sites)
-        notice("%.80s has more than %d loads and stores, and the others are left out", row.kernel,
-               MOST_SITES);
-    for (size_t u = 0; u < traced->uses.count; u++)
-        add_use(gatherer, kernel, traced, u, row);
-    if (traced->uses.count == 0)
-        APPEND(gatherer->trace.rows, gatherer->trace.count, row);
+static void add_finding(struct gatherer *gatherer, const struct kernel *kernel, struct finding finding, struct trace_row row) {
+    static const char *const accesses[] = {"", "loads", "stores", "loads and stores", "atomics"};
+    if (finding.use != NO_USE)
+        row = with_array(gatherer, kernel, finding.use, row);
+    row.status = STATUS_FINDING;
+    row.cause = cause_names[finding.cause];
+    row.access = finding.kinds / 2 < COUNT_OF(accesses) ? accesses[finding.kinds / 2] : "accesses";
+    row.line_requests = rounded(finding.traffic.requests);
+    row.line_traffic = rounded(finding.traffic.actual);
+    row.line_least_traffic = rounded(finding.traffic.least);
+    const struct position position = finding.position;
+    if (position.own.file) {
+        row.file = shown_path(position.own.file);
+        row.line = position.own.line;
+        row.source = text_of_line(position.own);
+        if (position.outermost.file == position.own.file && position.outermost.line != position.own.line)
+            row.calling_line = position.outermost.line;
+    }
+    APPEND(gatherer->trace.rows, gatherer->trace.count, row);
 }
 
-struct trace gather_trace(const char *folder, const struct timed_program *program,
-                          const struct record *named) {
-    struct gatherer gatherer = {.program = program};
-    struct traced *const traced = read_launches(folder, program, named);
-    /* A kernel that knows an array's type names it for those before it too. */
-    for (size_t k = 0; k < program->count; k++)
-        for (size_t u = 0; u < traced[k].uses.count; u++)
-            known_array(&gatherer, traced[k].header.process, &traced[k].uses.all[u]);
-    for (size_t k = 0; k < program->count; k++) {
-        add_kernel(&gatherer, k, &traced[k]);
-        free_arrays(traced[k].uses);
+/* A few threads that each make many requests cannot keep the memory busy, however well they are laid out. */
+static bool has_few_threads(const struct analysis *analysis, size_t device_threads) {
+    enum { FRACTION = 32, MANY_REQUESTS = 256 };
+    const uint64_t threads = analysis->header.blocks * analysis->header.threads;
+    const uint64_t warps = analysis->header.blocks * ((analysis->header.threads + LANES - 1) / LANES);
+    return threads * FRACTION <= device_threads && analysis->traffic.requests >= MANY_REQUESTS * (double)warps;
+}
+
+/* The distinct bytes that a launch reads, and those that it writes. Of random accesses it is not known how
+ * many are repeats. */
+static double useful_bytes_of(struct array_uses uses, bool counts_random) {
+    double total = 0;
+    for (const struct array_use *use = uses.all; use < uses.all + uses.count; use++) {
+        const double extent = (double)(use->end - use->start);
+        const double records = use->shape == SHAPE_ROWS ? extent / (double)use->byte_count : (double)records_in_use(use);
+        size_t sharing = 0;
+        for (const struct array_use *other = uses.all; other < uses.all + uses.count; other++)
+            sharing += other->start == use->start;
+        for (int kind = ACCESS_READ; kind <= ACCESS_ATOMIC && (counts_random || use->order != ORDER_RANDOM); kind++) {
+            double bytes = 0;
+            for (size_t byte = 0; byte < use->byte_count; byte++)
+                bytes += fmin(use->bytes[byte].by[kind], records / (double)sharing);
+            total += fmin(bytes, use->reached_bytes[kind]);
+        }
     }
-    free(traced);
+    return total;
+}
+
+/* Every distinct byte passes between L2 and an SM, which has 64 bytes a clock for that. All pass through
+ * DRAM too, but for what L2 can hold before the launch and after it. */
+static double shortest_ms(double bytes, const struct device_facts *device) {
+    const double bytes_a_clock = 64;
+    const double on_chip = bytes / (bytes_a_clock * (double)device->sms * (double)device->hertz);
+    const double uncached_bytes = bytes - 2 * (double)device->cache_bytes;
+    const double in_dram = device->dram_bytes_a_second ? uncached_bytes / (double)device->dram_bytes_a_second : 0;
+    return 1e3 * fmax(on_chip, in_dram);
+}
+
+static const char *reason_for(const struct kernel *kernel, const struct timed_program *program) {
+    switch (kernel->first->times.reason) {
+    case IS_FILTERED_OUT: return REASON_FILTERED;
+    case DEVICE_STAYED_BUSY: return "the work before it waits for the host, or took over 5 s";
+    case DID_NOT_END: return "it failed, waits for the host, or is too slow when traced";
+    case GRAPH_IS_UNTRACEABLE: return "its graph allocates, has conditions, or was updated before its first launch";
+    case COULD_NOT_PATCH: return program->problem ? program->problem : "its module could not be patched";
+    case WAS_TRACED: return "its accesses were lost";
+    default: break;
+    }
+    if (program->device.has_watchdog || kernel->first->times.reason == TOO_LONG_FOR_WATCHDOG)
+        return "this GPU has a watchdog, so only a launch that was timed at under 4 ms is traced again";
+    return "it ran during a capture or beside another thread's launch, or its graph has too many kernels";
+}
+
+static struct trace_row row_of(const struct gatherer *gatherer, const struct kernel *kernel, size_t rank) {
+    const struct analysis *const analysis = kernel->analysis;
+    struct trace_row row = gatherer->run;
+    row.rank = rank;
+    row.launches = kernel->launches;
+    row.total_ms = kernel->total_ms;
+    row.kernel = readable_name(kernel->first->symbol);
+    row.symbol = kernel->first->symbol;
+    if (!analysis) {
+        row.status = kernel->first->times.in_graphs ? STATUS_IN_GRAPH : STATUS_UNTRACED;
+        row.reason = reason_for(kernel, gatherer->program);
+        return row;
+    }
+    row.status = STATUS_TRACED;
+    row.reason = analysis->traffic.requests > 0 ? "" : "no loads or stores were seen; textures and bulk copies are not traced";
+    row.blocks = kernel->grids_differ ? NO_COUNT : analysis->header.blocks;
+    row.threads = analysis->header.blocks * analysis->header.threads;
+    row.launch_ms = kernel->launch_ms;
+    row.useful_bytes = rounded(useful_bytes_of(analysis->uses, true));
+    row.most_speedup = kernel->launch_ms / shortest_ms(useful_bytes_of(analysis->uses, false), &gatherer->program->device);
+    /* A kernel cannot be faster than the hardware, so its timed launches did less than the traced one. */
+    row.most_speedup = row.most_speedup >= 1 ? row.most_speedup : NAN;
+    row.traffic = rounded(analysis->traffic.actual);
+    row.least_traffic = rounded(analysis->traffic.least);
+    return row;
+}
+
+static void add_kernel(struct gatherer *gatherer, const struct kernel *kernel, size_t rank) {
+    const struct trace_row row = row_of(gatherer, kernel, rank);
+    const struct analysis *const analysis = kernel->analysis;
+    if (!analysis || analysis->uses.count == 0)
+        APPEND(gatherer->trace.rows, gatherer->trace.count, row);
+    if (!analysis)
+        return;
+    if (analysis->header.lost_sites)
+        notice("%.80s has more than %d loads and stores, and the others are left out", row.kernel, MOST_SITES);
+    for (size_t u = 0; u < analysis->uses.count; u++)
+        add_use(gatherer, kernel, u, row);
+    for (size_t f = 0; f < analysis->finding_count; f++)
+        add_finding(gatherer, kernel, analysis->findings[f], row);
+    if (analysis->finding_count == 0 && has_few_threads(analysis, row.device_threads)) {
+        struct finding idle = analysis->busiest;
+        idle.cause = CAUSE_FEW_THREADS;
+        add_finding(gatherer, kernel, idle, row);
+    }
+}
+
+struct trace gather_trace(const char *folder, const struct timed_program *program, const struct record *named) {
+    const struct kernels kernels = find_kernels(folder, program, named);
+    struct gatherer gatherer = {.program = program, .run = *(const struct trace_row *)trace_schema.unknown_row};
+    double listed_ms = 0;
+    for (const struct kernel *kernel = kernels.all; kernel < kernels.all + kernels.count; kernel++) {
+        listed_ms += fmax(kernel->total_ms, 0);
+        /* A kernel that knows an array's type names it for those before it too. */
+        for (size_t u = 0; kernel->analysis && u < kernel->analysis->uses.count; u++)
+            known_array(&gatherer, kernel, u);
+    }
+    gatherer.run.format = TRACE_FORMAT;
+    gatherer.run.program_ms = fmax(program->total_ms, listed_ms);
+    gatherer.run.run_ms = program->span_ms;
+    gatherer.run.copies_ms = program->copies_ms;
+    gatherer.run.device = program->device.name;
+    gatherer.run.device_threads = program->device.sms * program->device.threads_per_sm;
+    for (size_t k = 0; k < kernels.count; k++)
+        add_kernel(&gatherer, &kernels.all[k], k + 1);
     free(gatherer.arrays);
     return gatherer.trace;
 }

@@ -1,4 +1,4 @@
-/* From what the two runs have left to the rows of a trace. */
+/* From what a run has left to the rows of a trace. */
 #ifndef COALESCE_TOOLS_TRACE_GATHER_H
 #define COALESCE_TOOLS_TRACE_GATHER_H
 

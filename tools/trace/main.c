@@ -1,6 +1,4 @@
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "lib/base/cleanup.h"
 #include "lib/base/files.h"
@@ -8,32 +6,30 @@
 #include "lib/csv/writer.h"
 #include "lib/dwarf/reading.h"
 #include "lib/trace/run.h"
-#include "tools/trace/answer.h"
+#include "tools/trace/gate.h"
 #include "tools/trace/gather.h"
-#include "tools/trace/input.h"
-#include "tools/trace/plan.h"
+#include "tools/trace/kernels.h"
+#include "tools/trace/report.h"
 
 static const char usage[] =
     "Usage: coalesce-trace [OPTION...] -- PROGRAM [ARGUMENT...]\n"
-    "Finds where a CUDA program wastes memory traffic. It needs no recompiling and no privileges.\n"
+    "Runs a CUDA program once, and names the lines that waste memory traffic. It needs no counters.\n"
+    "Compile with -lineinfo for the lines, and with -g for the names of a struct's members.\n"
     "\n"
-    "  -o FILE.csv        keep the trace, for coalesce-advise --trace\n"
+    "  -o FILE.csv        keep the trace, for --baseline and coalesce-advise --trace\n"
     "  --force            overwrite that file\n"
+    "  --baseline FILE.csv\n"
+    "                     exit 1 if a kernel wastes clearly more than there, or a new one much\n"
+    "  --filter REGEX     trace only these kernels, and time all\n"
+    "  --twice            run it again, to time kernels that run only once or in graphs\n"
     "  --header FILE --struct NAME\n"
     "                     name the members of this struct; a program built with -g needs neither\n"
     "  -I DIR, -D MACRO, --compile-commands FILE.json, --entry FILE\n"
     "                     what the compiler needs to read that header\n"
-    "  --filter REGEX     trace the accesses of these kernels, in place of those that take most "
-    "time\n"
     "  --help, --version\n"
     "\n"
-    "The program RUNS TWICE: undisturbed, for its times, and then for its accesses. The second "
-    "run\n"
-    "gets the same input, unless that is a terminal, and its output is not shown. What the "
-    "program\n"
-    "does to files, it does twice. The report goes to standard error.\n"
-    "\n"
-    "Exit status: 0 done, 1 the program or the tracing failed, 2 bad usage, 130 interrupted.\n";
+    "The program has its own input and output. The report goes to standard error.\n"
+    "Exit status: 0 done, 1 the program, the tracing or the gate failed, 2 bad usage, 130 interrupted.\n";
 
 static const struct option known[] = {
     COMMON_OPTIONS,
@@ -42,6 +38,8 @@ static const struct option known[] = {
     {"compile-commands", required_argument, NULL, 'p'},
     {"entry", required_argument, NULL, 'E'},
     {"filter", required_argument, NULL, 'f'},
+    {"baseline", required_argument, NULL, 'b'},
+    {"twice", no_argument, NULL, 't'},
     {"force", no_argument, NULL, 'F'},
     {0},
 };
@@ -49,8 +47,10 @@ static const struct option known[] = {
 struct options {
     struct inquiry inquiry;
     const char *csv_path;
-    const regex_t *filter;
+    const char *baseline_path;
+    const char *filter;
     bool force;
+    bool runs_twice;
     char **program;
 };
 
@@ -64,7 +64,12 @@ static struct options parse_options(int argc, char **argv) {
         case 'D': add_macro(&options.inquiry.source, optarg); break;
         case 'p': options.inquiry.commands = optarg; break;
         case 'E': options.inquiry.entry = optarg; break;
-        case 'f': options.filter = compile_filter(optarg); break;
+        case 'f':
+            compile_filter(optarg);
+            options.filter = optarg;
+            break;
+        case 'b': options.baseline_path = optarg; break;
+        case 't': options.runs_twice = true; break;
         case 'F': options.force = true; break;
         case 'o': options.csv_path = optarg; break;
         }
@@ -79,6 +84,8 @@ static struct options parse_options(int argc, char **argv) {
     if (options.csv_path && options.inquiry.source.header &&
         same_file(options.csv_path, options.inquiry.source.header))
         die(EXIT_BAD_INPUT, "-o names the header; give the trace a file of its own");
+    if (options.csv_path && options.baseline_path && same_file(options.csv_path, options.baseline_path))
+        die(EXIT_BAD_INPUT, "-o would overwrite the baseline; give the new trace a file of its own");
     return options;
 }
 
@@ -90,20 +97,25 @@ static const struct record *read_named(const struct options *options) {
     return reading.record;
 }
 
-/* Returns whether it went as the first run did. */
-static bool trace_accesses(const struct options *options, const char *library, const char *folder,
-                           int input, struct timed_program *program, int first_status) {
-    notice("running it again, unseen, to trace its accesses");
-    const struct spawning unseen = {.input = input, .keeps_output = true};
-    const int status =
-        run_injected((const char **)options->program, library, folder, unseen).status;
-    const char *const problem = read_problems(folder, program);
-    if (problem)
-        notice("some accesses could not be traced: %s", problem);
-    if (status != first_status && !interrupted)
-        notice("the second run %s, unlike the first, so the trace may lack kernels",
-               ending_phrase(status).text);
-    return !problem && status == first_status;
+/* Returns its status, as from waitpid. */
+static int run_program(const struct options *options, const char *library, const char *folder, struct timed_program *program) {
+    const int status = run_injected((const char **)options->program, library, folder, (struct spawning){0}).status;
+    *program = read_times(folder);
+    if (status != 0 && !interrupted)
+        notice("%s %s", *options->program, ending_phrase(status).text);
+    if (program->problem)
+        notice("the trace may be incomplete: %s", program->problem);
+    return status;
+}
+
+static bool time_again(const struct options *options, struct timed_program *program) {
+    notice("running it again, only to time it");
+    struct timed_program untraced;
+    const int status = run_program(options, find_library(TIMES_LIBRARY), fresh_folder(), &untraced);
+    const bool is_sound = status == 0 && !untraced.problem;
+    if (is_sound)
+        borrow_times(program, &untraced);
+    return is_sound;
 }
 
 static void write_trace(const struct claim *csv, const struct trace *trace) {
@@ -115,51 +127,41 @@ static void write_trace(const struct claim *csv, const struct trace *trace) {
 
 int main(int argc, char **argv) {
     const struct options options = parse_options(argc, argv);
+    const struct trace baseline = options.baseline_path ? read_baseline(options.baseline_path) : (struct trace){0};
     const struct claim csv = claim_file(options.csv_path, options.force);
     const struct record *const named = read_named(&options);
-    const char *const times_library = find_library(TIMES_LIBRARY),
-                      *const accesses_library = find_library("libcoalesce-accesses.so");
+    const char *const library = find_library("libcoalesce-accesses.so");
     const char *const folder = fresh_folder();
-    const struct input input = share_input();
+    if (setenv(FILTER_VARIABLE, options.filter ? options.filter : "", true) != 0)
+        die_out_of_memory();
 
     defer_interrupts(&interrupted);
-    const int status = run_injected((const char **)options.program, times_library, folder,
-                                    (struct spawning){.input = input.first})
-                           .status;
-    struct timed_program program = read_times(folder);
-    if (status != 0 && !interrupted)
-        notice("%s %s", *options.program, ending_phrase(status).text);
+    struct timed_program program;
+    const int status = run_program(&options, library, folder, &program);
     for (size_t i = 0; i < program.failures.count; i++)
         notice("in this run, %s", program.failures.all[i]);
-    if (program.problem)
-        notice("the times may be incomplete: %s", program.problem);
     if (program.count == 0)
-        die(interrupted ? EXIT_INTERRUPTED : EXIT_FAILED,
-            "%s finished no CUDA kernel, so there is nothing to trace", *options.program);
-
-    bool is_whole = status == 0 && !program.problem;
-    const size_t wanted = write_plan(folder, &program, options.filter);
-    if (wanted == 0 && options.filter)
-        notice("--filter matches no kernel");
-    if (wanted > 0 && !interrupted)
-        is_whole = trace_accesses(&options, accesses_library, folder, input_again(&input), &program,
-                                  status) &&
-                   is_whole;
-
-    for (size_t k = 0; k < program.count; k++)
-        if (!program.kernels[k].reason)
-            program.kernels[k].reason =
-                interrupted ? "the trace was interrupted" : "the second run left no record of it";
+        die(interrupted ? EXIT_INTERRUPTED : EXIT_FAILED, "%s launched no CUDA kernel that could be followed", *options.program);
+    bool is_sound = status == 0 && !program.problem;
+    if (options.runs_twice && is_sound && !interrupted)
+        is_sound = time_again(&options, &program);
 
     const struct trace trace = gather_trace(folder, &program, named);
     if (csv.path)
         write_trace(&csv, &trace);
-    print_trace(
-        stderr, &trace, options.filter != NULL,
-        (struct next_step){options.inquiry.source.header, options.inquiry.source.name, csv.path});
+    bool has_a_choice = false;
+    for (size_t i = 0; i < trace.count; i++)
+        has_a_choice = has_a_choice || !same(trace.rows[i].reason, REASON_FILTERED);
+    if (!has_a_choice)
+        notice("--filter matches no kernel");
+    const struct next_step next = {options.inquiry.source.header, options.inquiry.source.name, csv.path};
+    if (options.baseline_path && has_a_choice && is_sound && !interrupted)
+        is_sound = passes_baseline(stderr, &baseline, &trace);
+    else
+        print_trace(stderr, &trace, next);
     if (interrupted)
         die(EXIT_INTERRUPTED, "interrupted: this is what had been gathered");
     if (status != 0)
         notice("this is of a run that %s", ending_phrase(status).text);
-    return is_whole ? EXIT_DONE : EXIT_FAILED;
+    return is_sound && (has_a_choice || !options.baseline_path) ? EXIT_DONE : EXIT_FAILED;
 }

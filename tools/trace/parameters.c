@@ -39,8 +39,10 @@ static struct pointee only_pointee(struct pointees pointees, const struct argume
     struct pointee found = {0};
     size_t count = 0;
     for (const struct pointee *at = pointees.all; at < pointees.all + pointees.count; at++)
-        if (at->parameter == argument->parameter && (!at->is_guessed || same(at->name, name)))
-            found = *at, count++;
+        if (at->parameter == argument->parameter && (!at->is_guessed || same(at->name, name))) {
+            found = *at;
+            count++;
+        }
     return count == 1 && found.size > VECTOR_BYTES ? found : (struct pointee){0};
 }
 
@@ -58,7 +60,7 @@ static struct pointee as_pointee(const struct record *named) {
 }
 
 static struct declared read_symbol(const char *symbol, const struct argument *argument) {
-    struct declared declared = {.address = argument ? argument->address : 0, .pointee = ""};
+    struct declared declared = {.address = argument ? argument->address : 0, .argument = argument, .pointee = ""};
     char *const pointee = argument ? pointee_name(symbol, argument->parameter) : NULL;
     declared.holds_numbers =
         pointee && matches(pointee, "^((unsigned )?(short|int|long|long "

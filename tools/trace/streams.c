@@ -1,5 +1,6 @@
 #include "tools/trace/streams.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/fail.h"
@@ -11,12 +12,8 @@ uint64_t common_divisor(uint64_t a, uint64_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
 
-static uint64_t distance(uint64_t a, uint64_t b) {
-    return a > b ? a - b : b - a;
-}
-
-static uint64_t first_address(const struct request *request) {
-    return request->addresses[__builtin_ctz(request->lanes)];
+double blocks_per_sample(const struct launch_header *header) {
+    return header->blocks > SAMPLED_BLOCKS ? (double)header->blocks / SAMPLED_BLOCKS : 1;
 }
 
 static bool holds(struct allocation allocation, uint64_t address) {
@@ -87,6 +84,7 @@ static void find_stride(struct stream *stream) {
                 stream->stride = common_divisor(
                     distance(request->addresses[lane], first_address(request)), stream->stride);
     }
+    stream->is_uniform = stream->stride == 0;
     stream->stride = stream->stride ? stream->stride : between_requests;
 }
 
@@ -111,9 +109,8 @@ static void compare_offsets(struct stream *stream, bool is_flat) {
     stream->crosses_rows = differs_between_warps && (!stream->loops || !is_flat);
 }
 
-/* From one lane to the next, if most have the same; or 0. A block of two dimensions has a few that
- * lead to the next row. */
-static uint64_t usual_step(const struct stream *stream) {
+/* A block of two dimensions has a few steps that lead to the next row. */
+uint64_t usual_step(const struct stream *stream) {
     uint64_t step = 0;
     size_t lead = 0, pairs = 0, votes = 0;
     for (int pass = 0; pass < 2; pass++) /* Boyer and Moore's majority vote, and its check */
@@ -123,12 +120,15 @@ static uint64_t usual_step(const struct stream *stream) {
                 if (lane == 0 || !(request->lanes >> (lane - 1) & 1))
                     continue;
                 const uint64_t own = request->addresses[lane] - request->addresses[lane - 1];
-                if (pass == 1)
-                    pairs++, votes += own == step;
-                else if (lead == 0 || own == step)
-                    step = own, lead++;
-                else
+                if (pass == 1) {
+                    pairs++;
+                    votes += own == step;
+                } else if (lead == 0 || own == step) {
+                    step = own;
+                    lead++;
+                } else {
                     lead--;
+                }
             }
     return 10 * votes >= 7 * pairs && step < INT32_MAX ? step : 0;
 }
@@ -242,7 +242,8 @@ static void find_tiles(struct stream *stream) {
             }
             if (jumps)
                 return;
-            previous = thread, previous_address = address;
+            previous = thread;
+            previous_address = address;
         }
 }
 
@@ -262,12 +263,10 @@ struct streams find_streams(const struct launch *launch) {
         add_request(&streams, launch, &launch->requests[r]);
         logged[launch->requests[r].site % MOST_SITES]++;
     }
-    const double blocks_a_sample =
-        header->blocks > SAMPLED_BLOCKS ? (double)header->blocks / SAMPLED_BLOCKS : 1;
     for (struct stream *stream = streams.all; stream < streams.all + streams.count; stream++) {
         qsort(stream->requests, stream->count, sizeof(const struct request *), by_warp_and_address);
-        stream->weight =
-            blocks_a_sample * stream->site->requests / (double)logged[stream->site - launch->sites];
+        const double requests = blocks_per_sample(header) * (double)stream->site->tally.requests;
+        stream->weight = fmax(1, requests / (double)logged[stream->site - launch->sites]);
         find_range(stream);
         find_stride(stream);
         if (stream->stride == stream->site->size && find_shared_structs(stream))

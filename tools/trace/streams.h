@@ -18,6 +18,7 @@ struct stream {
     unsigned tile;     /* records that lie side by side, field by field; mostly 1 */
     uint64_t pitch;    /* from one row of records to the next, if rows are padded; or 0 */
     bool loops;        /* a thread meets several offsets of its record here */
+    bool is_uniform;   /* all the lanes of a request have one address */
     bool crosses_rows; /* its stride is the length of a row of a 2D array, and no struct's */
 };
 
@@ -28,6 +29,20 @@ struct streams {
 
 struct streams find_streams(const struct launch *launch);
 void free_streams(struct streams *streams);
+
+/* From one lane to the next, if most have the same distance; or 0. */
+uint64_t usual_step(const struct stream *stream);
+
+/* How many of the launch's blocks each sampled one stands for. */
+double blocks_per_sample(const struct launch_header *header);
+
+static inline uint64_t first_address(const struct request *request) {
+    return request->addresses[__builtin_ctz(request->lanes)];
+}
+
+static inline uint64_t distance(uint64_t a, uint64_t b) {
+    return a > b ? a - b : b - a;
+}
 
 uint64_t common_divisor(uint64_t a, uint64_t b);
 

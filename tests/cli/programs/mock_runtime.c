@@ -5,12 +5,13 @@
  * MOCK_KERNELS may name a file with a line for each kernel: its name, registers and static shared
  * bytes. */
 #include <cuda_runtime_api.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 #include "lib/base/text.h"
 
-enum { REGISTERS_PER_SM = 64 << 10, UNASKED_SHARED_BYTES = 48 << 10, REFUSED = 70 };
+enum { REGISTERS_PER_SM = 64 << 10, UNASKED_SHARED_BYTES = 48 << 10 };
 
 static struct card { int sm, sms, threads_per_sm, shared_kib, l2_mib, memory_gb; } card;
 
@@ -84,7 +85,7 @@ static void look_up(struct kernel *kernel) {
     if (table)
         fclose(table);
     if (!kernel->is_looked_up)
-        die(REFUSED, "MOCK_KERNELS lacks %s", kernel->name);
+        die(EXIT_BAD_INPUT, "MOCK_KERNELS lacks %s", kernel->name);
 }
 
 static struct kernel *kernel_at(const void *address) {
@@ -94,7 +95,7 @@ static struct kernel *kernel_at(const void *address) {
                 look_up(&kernels[k]);
             return &kernels[k];
         }
-    die(REFUSED, "an unknown kernel was named");
+    die(EXIT_BAD_INPUT, "an unknown kernel was named");
 }
 
 static int resident_blocks(const struct kernel *kernel, int threads, size_t dynamic_bytes) {
@@ -120,7 +121,7 @@ static cudaError_t launch(const void *address, dim3 grid, dim3 block, size_t dyn
         grid.x > 0 && grid.x <= INT32_MAX && grid.y > 0 && grid.y <= 65535 && grid.z <= 65535;
     if (!has_a_grid || threads > 1024 || (int)dynamic_bytes > allowed ||
         resident_blocks(kernel, threads, dynamic_bytes) == 0)
-        die(REFUSED,
+        die(EXIT_BAD_INPUT,
             "refused: %u by %u blocks of %d threads, with %d registers and %d + %zu bytes, of %s",
             grid.x, grid.y, threads, kernel->registers, kernel->static_bytes, dynamic_bytes,
             kernel->name);
@@ -230,7 +231,7 @@ cudaError_t cudaFuncSetAttribute(const void *address, enum cudaFuncAttribute att
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
         return cudaSuccess;
     if (value + kernel->static_bytes > card.shared_kib << 10)
-        die(REFUSED, "refused: %d + %d bytes for %s", kernel->static_bytes, value, kernel->name);
+        die(EXIT_BAD_INPUT, "refused: %d + %d bytes for %s", kernel->static_bytes, value, kernel->name);
     kernel->allowed_dynamic_bytes = value;
     return cudaSuccess;
 }

@@ -1,147 +1,170 @@
 #include "tools/trace/injected/calls.h"
 
-#include <dlfcn.h>
-#include <stdatomic.h>
 #include <stddef.h>
-#include <time.h>
-#include <unistd.h>
 
-#include <generated_cuda_meta.h> /* needs the types of sanitizer.h */
+#include <generated_cuda_meta.h>
 
-#include "tools/trace/injected/thread.h"
+#include "tools/trace/injected/log.h"
 
-static struct {
-    __typeof__(cuFuncGetModule) *module_of;
-    __typeof__(cuKernelGetFunction) *function_of;
-    __typeof__(cuStreamIsCapturing) *is_capturing;
-    __typeof__(cuStreamQuery) *query;
-    __typeof__(cuThreadExchangeStreamCaptureMode) *exchange_mode;
-    /* Newer than CUDA 12.0, and so maybe NULL. */
-    CUresult (*name_of_function)(const char **, CUfunction),
-        (*name_of_kernel)(const char **, CUfunction);
-    CUresult (*parameter_of)(CUfunction, size_t, size_t *, size_t *);
-} driver;
+#define ID(name) SANITIZER_CBID_DRIVER_API_##name
+enum { NO_STREAM = -1 };
 
-static _Atomic uint64_t deadline_ms;
+/* clang-format off */
+#define PLAIN(kind, name) {ID(name), kind, NO_STREAM, false}
+#define WITH_PTSZ(kind, name) PLAIN(kind, name), {ID(name##_ptsz), kind, NO_STREAM, true}
+#define WITH_PTDS(kind, name) PLAIN(kind, name), {ID(name##_ptds), kind, NO_STREAM, true}
+#define ON_STREAM(kind, name)                                                                      \
+    {ID(name), kind, offsetof(name##_params, hStream), false},                                     \
+    {ID(name##_ptsz), kind, offsetof(name##_params, hStream), true}
 
-static uint64_t now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+static const struct followed {
+    Sanitizer_CallbackId id;
+    enum call_kind kind;
+    ptrdiff_t stream_offset;
+    bool is_per_thread; /* Its null stream is the thread's own. */
+} followed[] = {
+    ON_STREAM(LAUNCHES_KERNEL, cuLaunchKernel),
+    ON_STREAM(LAUNCHES_KERNEL, cuLaunchCooperativeKernel),
+    WITH_PTSZ(LAUNCHES_KERNEL, cuLaunchKernelEx),
+    ON_STREAM(LAUNCHES_GRAPH, cuGraphLaunch),
+
+    WITH_PTDS(COPIES, cuMemcpy),
+    WITH_PTDS(COPIES, cuMemcpyHtoD_v2),
+    WITH_PTDS(COPIES, cuMemcpyDtoH_v2),
+    WITH_PTDS(COPIES, cuMemcpyDtoD_v2),
+    WITH_PTDS(COPIES, cuMemcpy2D_v2),
+    WITH_PTDS(COPIES, cuMemcpy2DUnaligned_v2),
+    WITH_PTDS(COPIES, cuMemcpy3D_v2),
+    ON_STREAM(COPIES, cuMemcpyAsync),
+    ON_STREAM(COPIES, cuMemcpyHtoDAsync_v2),
+    ON_STREAM(COPIES, cuMemcpyDtoHAsync_v2),
+    ON_STREAM(COPIES, cuMemcpyDtoDAsync_v2),
+    ON_STREAM(COPIES, cuMemcpy2DAsync_v2),
+    ON_STREAM(COPIES, cuMemcpy3DAsync_v2),
+
+    PLAIN(WAITS, cuCtxSynchronize),
+    PLAIN(WAITS, cuEventSynchronize),
+    PLAIN(WAITS, cuMemFree_v2),
+    WITH_PTSZ(WAITS, cuStreamSynchronize),
+
+    WITH_PTSZ(BEGINS_CAPTURE, cuStreamBeginCapture_v2),
+    WITH_PTSZ(ENDS_CAPTURE, cuStreamEndCapture),
+
+    /* The first parameter of each of these is the executable graph, or where to put it. */
+    PLAIN(MAKES_GRAPH, cuGraphInstantiate),
+    PLAIN(MAKES_GRAPH, cuGraphInstantiate_v2),
+    PLAIN(MAKES_GRAPH, cuGraphInstantiateWithFlags),
+    WITH_PTSZ(MAKES_GRAPH, cuGraphInstantiateWithParams),
+    PLAIN(CHANGES_GRAPH, cuGraphExecUpdate),
+    PLAIN(CHANGES_GRAPH, cuGraphExecUpdate_v2),
+    PLAIN(CHANGES_GRAPH, cuGraphExecKernelNodeSetParams),
+    PLAIN(CHANGES_GRAPH, cuGraphExecKernelNodeSetParams_v2),
+    PLAIN(CHANGES_GRAPH, cuGraphExecMemcpyNodeSetParams),
+    PLAIN(CHANGES_GRAPH, cuGraphExecMemsetNodeSetParams),
+    PLAIN(CHANGES_GRAPH, cuGraphExecHostNodeSetParams),
+    PLAIN(CHANGES_GRAPH, cuGraphExecChildGraphNodeSetParams),
+    PLAIN(CHANGES_GRAPH, cuGraphExecEventRecordNodeSetEvent),
+    PLAIN(CHANGES_GRAPH, cuGraphExecEventWaitNodeSetEvent),
+    PLAIN(CHANGES_GRAPH, cuGraphNodeSetEnabled),
+    PLAIN(DESTROYS_GRAPH, cuGraphExecDestroy),
+
+    PLAIN(DESTROYS_CONTEXT, cuCtxDestroy_v2),
+    PLAIN(DESTROYS_CONTEXT, cuDevicePrimaryCtxRelease_v2),
+    PLAIN(DESTROYS_CONTEXT, cuDevicePrimaryCtxReset_v2),
+    PLAIN(DESTROYS_CONTEXT, cuDevicePrimaryCtxReset),
+#if CUDA_VERSION >= 12020
+    PLAIN(CHANGES_GRAPH, cuGraphExecNodeSetParams),
+#endif
+#if CUDA_VERSION >= 12030
+    WITH_PTSZ(BEGINS_CAPTURE, cuStreamBeginCaptureToGraph),
+#endif
+#if CUDA_VERSION >= 13000
+    PLAIN(WAITS, cuCtxSynchronize_v2),
+#endif
+};
+/* clang-format on */
+
+bool follow_calls(Sanitizer_SubscriberHandle subscriber) {
+    bool follows_all = true;
+    for (size_t i = 0; i < COUNT_OF(followed); i++)
+        follows_all &= SUCCEEDS(
+            sanitizerEnableCallback(1, subscriber, SANITIZER_CB_DOMAIN_DRIVER_API, followed[i].id));
+    return follows_all;
 }
 
-static void *watch(void *unused) {
-    for (uint64_t deadline; !(deadline = deadline_ms) || now_ms() < deadline;)
-        sleep(1);
-    complain(0, "the second run was stopped", "tracing waited for work that waits for the host");
-    kill(getpid(), SIGKILL);
-    return unused;
+static struct followed followed_as(Sanitizer_CallbackId id) {
+    for (size_t i = 0; i < COUNT_OF(followed); i++)
+        if (followed[i].id == id)
+            return followed[i];
+    return (struct followed){id, IGNORED_CALL, NO_STREAM, false};
 }
 
-void limit_waiting(uint64_t ms) {
-    deadline_ms = ms ? now_ms() + ms : 0;
+enum call_kind kind_of(Sanitizer_CallbackId id) {
+    return followed_as(id).kind;
 }
 
-bool find_driver(void) {
-    void *const library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    driver.module_of = dlsym(library, "cuFuncGetModule");
-    driver.function_of = dlsym(library, "cuKernelGetFunction");
-    driver.is_capturing = dlsym(library, "cuStreamIsCapturing");
-    driver.query = dlsym(library, "cuStreamQuery");
-    driver.exchange_mode = dlsym(library, "cuThreadExchangeStreamCaptureMode");
-    driver.name_of_function = dlsym(library, "cuFuncGetName");
-    driver.name_of_kernel = dlsym(library, "cuKernelGetName");
-    driver.parameter_of = dlsym(library, "cuFuncGetParamInfo");
-    start_thread(watch);
-    return driver.function_of || complain(0, "the driver", "it is older than CUDA 12.0");
+static bool has_a_configuration(Sanitizer_CallbackId id) {
+    return id == ID(cuLaunchKernelEx) || id == ID(cuLaunchKernelEx_ptsz);
 }
 
-/* For cuLaunchKernelEx, the name that comes with the callback is garbage. */
-static uint64_t hash_of_function(CUfunction function) {
+static CUlaunchConfig configuration_of(const Sanitizer_CallbackData *data) {
+    const cuLaunchKernelEx_params *const given = data->functionParams;
+    return given->config ? *given->config : (CUlaunchConfig){0};
+}
+
+CUstream stream_of(Sanitizer_CallbackId id, const Sanitizer_CallbackData *data) {
+    const struct followed call = followed_as(id);
+    CUstream stream = has_a_configuration(id) ? configuration_of(data).hStream : NULL;
+    if (call.stream_offset != NO_STREAM)
+        stream = *(const CUstream *)((const char *)data->functionParams + call.stream_offset);
+    return !stream && call.is_per_thread ? CU_STREAM_PER_THREAD : stream;
+}
+
+static const char *symbol_of(CUfunction handle) {
     const char *name = NULL;
     if (!driver.name_of_function)
-        return complain(0, "the driver", "cuLaunchKernelEx is traced from CUDA 12.3 on");
-    return driver.name_of_function(&name, function) == CUDA_SUCCESS ||
-                   driver.name_of_kernel(&name, function) == CUDA_SUCCESS
-               ? hash_of_symbol(name)
-               : 0;
+        complain("graphs and cuLaunchKernelEx are traced with a driver for CUDA 12.3 or later");
+    else if (handle && driver.name_of_function(&name, handle) != CUDA_SUCCESS)
+        driver.name_of_kernel(&name, handle);
+    return name;
 }
 
-struct launch_call call_of(Sanitizer_CallbackId id, const Sanitizer_CallbackData *data) {
-    struct launch_call call = {0};
-    if (id == CALL(cuGraphLaunch) || id == CALL(cuGraphLaunch_ptsz)) {
-        call.stream = ((const cuGraphLaunch_params *)data->functionParams)->hStream;
-    } else if (id == CALL(cuLaunchKernelEx) || id == CALL(cuLaunchKernelEx_ptsz)) {
+/* Launches, their configurations and graphs' nodes all have these members. */
+#define GRID_OF(launch)                                                                            \
+    .blocks = (uint64_t)(launch).gridDimX * (launch).gridDimY * (launch).gridDimZ,                 \
+    .threads = (uint64_t)(launch).blockDimX * (launch).blockDimY * (launch).blockDimZ,             \
+    .block_width = (launch).blockDimX,                                                             \
+    .is_flat = (launch).gridDimY * (launch).gridDimZ * (launch).blockDimY * (launch).blockDimZ == 1
+
+struct kernel_call kernel_call_of(Sanitizer_CallbackId id, const Sanitizer_CallbackData *data) {
+    if (has_a_configuration(id)) { /* The name that comes with this callback is garbage. */
         const cuLaunchKernelEx_params *const given = data->functionParams;
-        const CUlaunchConfig grid = given->config ? *given->config : (CUlaunchConfig){0};
-        call = (struct launch_call){NULL,
-                                    grid.hStream,
-                                    given->f,
-                                    hash_of_function(given->f),
-                                    (uint64_t)grid.gridDimX * grid.gridDimY * grid.gridDimZ,
-                                    given->kernelParams,
-                                    given->extra};
-    } else { /* a cooperative launch lacks only the last member */
-        const cuLaunchKernel_params *const given = data->functionParams;
-        call = (struct launch_call){
-            NULL,
-            given->hStream,
-            given->f,
-            data->symbolName ? hash_of_symbol(data->symbolName) : 0,
-            (uint64_t)given->gridDimX * given->gridDimY * given->gridDimZ,
-            given->kernelParams,
-            id == CALL(cuLaunchKernel) || id == CALL(cuLaunchKernel_ptsz) ? given->extra : NULL};
+        const CUlaunchConfig grid = configuration_of(data);
+        return (struct kernel_call){symbol_of(given->f), given->f, GRID_OF(grid),
+                                    given->kernelParams, given->extra};
     }
-    if (!call.stream &&
-        (id == CALL(cuLaunchKernel_ptsz) || id == CALL(cuLaunchKernelEx_ptsz) ||
-         id == CALL(cuLaunchCooperativeKernel_ptsz) || id == CALL(cuGraphLaunch_ptsz)))
-        call.stream = CU_STREAM_PER_THREAD;
-    call.context = data->context;
-    return call;
+    /* A cooperative launch lacks only the last member. */
+    const cuLaunchKernel_params *const given = data->functionParams;
+    const bool has_extra = id == ID(cuLaunchKernel) || id == ID(cuLaunchKernel_ptsz);
+    return (struct kernel_call){data->symbolName, given->f, GRID_OF(*given), given->kernelParams,
+                                has_extra ? given->extra : NULL};
 }
 
-bool is_captured(const struct launch_call *call) {
-    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
-    return driver.is_capturing(call->stream, &capture) != CUDA_SUCCESS ||
-           capture != CU_STREAM_CAPTURE_STATUS_NONE;
+struct kernel_call kernel_call_of_node(const CUDA_KERNEL_NODE_PARAMS *node) {
+    CUfunction handle = node->func ? node->func : (CUfunction)node->kern;
+    return (struct kernel_call){symbol_of(handle), handle, GRID_OF(*node), node->kernelParams,
+                                node->extra};
 }
 
-static CUfunction function_of(const struct launch_call *call) {
+CUfunction function_of(const struct kernel_call *call) {
     CUmodule module = NULL;
-    CUfunction function = call->function;
-    return driver.module_of(&module, function) == CUDA_SUCCESS ||
-                   driver.function_of(&function, (CUkernel)function) == CUDA_SUCCESS
-               ? function
-               : NULL;
+    CUfunction function = call->handle;
+    const bool is_known = driver.cuFuncGetModule(&module, function) == CUDA_SUCCESS ||
+                          driver.cuKernelGetFunction(&function, (CUkernel)function) == CUDA_SUCCESS;
+    return is_known ? function : NULL;
 }
 
-CUmodule module_of(const struct launch_call *call) {
+CUmodule module_of(const struct kernel_call *call) {
     CUmodule module = NULL;
-    if (driver.module_of(&module, function_of(call)) != CUDA_SUCCESS)
-        complain(call->hash, "the driver does not know its module", NULL);
-    return module;
-}
-
-void note_arguments(struct launch_header *header, const struct launch_call *call) {
-    const char *packed = NULL;
-    for (void **at = call->extra; at && at[0] != CU_LAUNCH_PARAM_END; at += 2)
-        packed = at[0] == CU_LAUNCH_PARAM_BUFFER_POINTER ? at[1] : packed;
-    CUfunction function = function_of(call);
-    for (size_t p = 0, offset, bytes;
-         (packed || call->parameters) && driver.parameter_of &&
-         driver.parameter_of(function, p, &offset, &bytes) == CUDA_SUCCESS;
-         p++)
-        add_arguments(header, packed ? packed + offset : call->parameters[p], bytes, p);
-}
-
-bool drains(CUstream stream, uint64_t within_ms) {
-    enum { POLL_US = 100 };
-    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED; /* or asking would end a capture */
-    driver.exchange_mode(&mode);
-    CUresult state;
-    for (const uint64_t end = now_ms() + within_ms;
-         (state = driver.query(stream)) == CUDA_ERROR_NOT_READY && now_ms() < end;)
-        usleep(POLL_US);
-    driver.exchange_mode(&mode);
-    return state == CUDA_SUCCESS;
+    return driver.cuFuncGetModule(&module, function_of(call)) == CUDA_SUCCESS ? module : NULL;
 }

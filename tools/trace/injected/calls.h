@@ -1,37 +1,49 @@
-/* What the second run asks the driver about a launch that the program is making. */
+/* The driver calls that the tracer follows, and what it reads from them. */
 #ifndef COALESCE_TOOLS_TRACE_INJECTED_CALLS_H
 #define COALESCE_TOOLS_TRACE_INJECTED_CALLS_H
 
-#include "tools/trace/injected/log.h"
+#include <sanitizer.h>
 
-#define CALL(name) SANITIZER_CBID_DRIVER_API_##name
+#include "tools/trace/injected/driver.h"
 
-struct launch_call {
-    CUcontext context;
-    CUstream stream;
-    CUfunction function; /* NULL for a graph. The runtime passes a CUkernel in its place. */
-    uint64_t hash, blocks;
-    void **parameters, **extra;
+enum call_kind {
+    IGNORED_CALL,
+    LAUNCHES_KERNEL,
+    LAUNCHES_GRAPH,
+    COPIES,
+    WAITS,
+    BEGINS_CAPTURE,
+    ENDS_CAPTURE,
+    MAKES_GRAPH,
+    CHANGES_GRAPH,
+    DESTROYS_GRAPH,
+    DESTROYS_CONTEXT,
 };
 
-/* The driver has loaded this library, which therefore need not be linked with it. */
-bool find_driver(void);
+/* Asks for a callback at each call that is not ignored. */
+bool follow_calls(Sanitizer_SubscriberHandle subscriber);
 
-struct launch_call call_of(Sanitizer_CallbackId id, const Sanitizer_CallbackData *data);
+enum call_kind kind_of(Sanitizer_CallbackId id);
 
-bool is_captured(const struct launch_call *call);
+/* Of a launch or a copy. */
+CUstream stream_of(Sanitizer_CallbackId id, const Sanitizer_CallbackData *data);
 
-/* Loads it if need be. NULL after a complaint. */
-CUmodule module_of(const struct launch_call *call);
+struct kernel_call {
+    const char *symbol;
+    CUfunction handle; /* The runtime passes a CUkernel in its place. */
+    uint64_t blocks;
+    uint64_t threads;
+    uint64_t block_width;
+    bool is_flat;
+    void **parameters;
+    void **extra;
+};
 
-/* Adds none with a driver from before CUDA 12.4, which cannot tell their sizes. */
-void note_arguments(struct launch_header *header, const struct launch_call *call);
+struct kernel_call kernel_call_of(Sanitizer_CallbackId id, const Sanitizer_CallbackData *data);
+struct kernel_call kernel_call_of_node(const CUDA_KERNEL_NODE_PARAMS *node);
 
-/* Whether the stream's work ends in time. It may be waiting for this very call to return. */
-bool drains(CUstream stream, uint64_t within_ms);
-
-/* Patching waits for the whole device, and cannot be called off. Unless this is called again within
- * so long, with 0 for no limit, the program is killed. */
-void limit_waiting(uint64_t ms);
+/* These load it if need be, and return NULL if they cannot. */
+CUfunction function_of(const struct kernel_call *call);
+CUmodule module_of(const struct kernel_call *call);
 
 #endif

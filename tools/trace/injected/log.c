@@ -1,41 +1,24 @@
 #include "tools/trace/injected/log.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-static char *folder;
+#include "tools/trace/injected/code.h"
+
 static pthread_mutex_t memory_lock = PTHREAD_MUTEX_INITIALIZER;
-static void *allocations; /* a tree of those that are live */
-
-FILE *open_in_folder(const char *name, const char *mode) {
-    const char *const named = getenv(FOLDER_VARIABLE);
-    if (!folder && !(named && (folder = strdup(named))))
-        return NULL;
-    char path[PATH_BYTES];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    return fopen(path, mode);
-}
-
-bool complain(uint64_t hash, const char *what, const char *why) {
-    FILE *const out = open_in_folder("problem", "ae");
-    if (out) {
-        fprintf(out, "%016" PRIx64 "%s%s%s\n", hash, what, why ? ": " : "", why ? why : "");
-        fclose(out);
-    }
-    return false;
-}
+static void *allocations; /* This is a tree of those that are live. */
 
 bool succeeds(SanitizerResult result, const char *call) {
     const char *text = "an unknown error";
     if (result == SANITIZER_SUCCESS)
         return true;
     sanitizerGetResultString(result, &text);
-    return complain(0, call, text);
+    if (result == SANITIZER_ERROR_NOT_COMPATIBLE || result == SANITIZER_ERROR_NOT_SUPPORTED)
+        return complain("the driver refuses tracing (%s). A Jetson needs root or the group debug, "
+                        "and no other tool such as Nsight may be attached", text);
+    return complain("%.*s gave %s", (int)strcspn(call, "("), call, text);
 }
 
 static int by_start_and_size(const void *left, const void *right) {
@@ -58,33 +41,14 @@ void note_memory(const Sanitizer_ResourceMemoryData *memory, bool is_live) {
     pthread_mutex_unlock(&memory_lock);
 }
 
-void add_arguments(struct launch_header *header, const void *value, size_t bytes,
-                   size_t parameter) {
-    const uint64_t lowest = (uint64_t)1 << 32, highest = (uint64_t)1 << 57; /* of any mapping */
-    for (size_t at = 0; at + sizeof(uint64_t) <= bytes; at += sizeof(uint64_t)) {
-        struct argument argument = {0, parameter};
-        memcpy(&argument.address, (const char *)value + at, sizeof(uint64_t));
-        bool is_new = argument.address >= lowest && argument.address < highest;
-        for (size_t a = 0; a < header->argument_count; a++)
-            is_new = is_new && header->arguments[a].address != argument.address;
-        if (is_new && header->argument_count < MOST_ARGUMENTS)
-            header->arguments[header->argument_count++] = argument;
-    }
-}
-
-static bool clear(struct access_log *log, uint64_t only_blocks, Sanitizer_StreamHandle stream) {
-    return SUCCEEDS(sanitizerMemset(log, 0, sizeof *log, stream)) &&
-           SUCCEEDS(sanitizerMemcpyHostToDeviceAsync(&log->only_blocks, &only_blocks,
-                                                     sizeof only_blocks, stream)) &&
-           SUCCEEDS(sanitizerStreamSynchronize(stream));
-}
-
 struct access_log *new_log(CUcontext context, uint64_t only_blocks, Sanitizer_StreamHandle stream) {
-    void *log = NULL;
-    return SUCCEEDS(sanitizerAlloc(context, &log, sizeof(struct access_log))) &&
-                   clear(log, only_blocks, stream)
-               ? log
-               : NULL;
+    struct access_log *log = NULL;
+    const bool is_ready =
+        SUCCEEDS(sanitizerAlloc(context, (void **)&log, sizeof *log)) &&
+        SUCCEEDS(sanitizerMemset(log, 0, sizeof *log, stream)) &&
+        SUCCEEDS(sanitizerMemcpyHostToDeviceAsync(&log->only_blocks, &only_blocks, sizeof only_blocks, stream)) &&
+        SUCCEEDS(sanitizerStreamSynchronize(stream));
+    return is_ready ? log : NULL;
 }
 
 struct writing {
@@ -100,42 +64,43 @@ static void write_allocation(const void *node, VISIT visit, void *context) {
 }
 
 /* The header comes last, so that a file which was cut short has none. */
-static void write_launch(struct launch_header header, const struct access_log *log) {
-    char path[PATH_BYTES];
-    snprintf(path, sizeof path, "%s/accesses-XXXXXX", folder);
-    const int descriptor = mkostemp(path, O_CLOEXEC);
+static bool write_launch(struct launch_header header, const struct access_log *log) {
+    const int descriptor = mkostemp(in_folder("accesses-XXXXXX").text, O_CLOEXEC);
     FILE *const out = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (!out || fseek(out, sizeof header, SEEK_SET) != 0) {
-        complain(0, path, "cannot create it");
-        return;
-    }
-    header.process = (uint64_t)getpid();
+    if (!out)
+        return false;
+    bool is_whole = fseek(out, sizeof header, SEEK_SET) == 0;
     header.lost_sites = log->lost_sites;
-    for (size_t s = 0; s < MOST_SITES; s++) {
-        struct site site = log->sites[s];
-        site.lowest = ~site.lowest;
-        for (size_t block = 0; block < SAMPLED_BLOCKS; block++)
-            site.requests += log->seen[s][block];
-        header.site_count += fwrite(&site, sizeof site, 1, out);
-    }
-    for (size_t r = 0; r < sizeof log->requests / sizeof *log->requests; r++)
+    header.site_count = fwrite(log->sites, sizeof *log->sites, MOST_SITES, out);
+    for (size_t r = 0; r < COUNT_OF(log->requests); r++)
         if (log->requests[r].lanes)
             header.request_count += fwrite(&log->requests[r], sizeof *log->requests, 1, out);
     pthread_mutex_lock(&memory_lock);
     twalk_r(allocations, write_allocation, &(struct writing){out, &header.allocation_count});
     pthread_mutex_unlock(&memory_lock);
-    const bool is_whole =
-        !ferror(out) && fseek(out, 0, SEEK_SET) == 0 && fwrite(&header, sizeof header, 1, out) == 1;
-    if (fclose(out) != 0 || !is_whole)
-        complain(0, path, "cannot write it");
+    is_whole = is_whole && !ferror(out) && fseek(out, 0, SEEK_SET) == 0 &&
+               fwrite(&header, sizeof header, 1, out) == 1;
+    return fclose(out) == 0 && is_whole;
 }
 
-void save_log(struct launch_header header, struct access_log *log, uint64_t only_blocks,
-              Sanitizer_StreamHandle stream) {
-    struct access_log *const copy = malloc(sizeof *copy);
-    if ((copy || complain(0, "the log", "out of memory")) &&
-        SUCCEEDS(sanitizerMemcpyDeviceToHost(copy, log, sizeof *copy, stream)))
-        write_launch(header, copy);
-    clear(log, only_blocks, stream);
-    free(copy);
+static void finish_site(struct site *site, const struct tally tallies[SAMPLED_BLOCKS]) {
+    site->lowest = ~site->lowest; /* The log starts as zeros, so the patch keeps it inverted. */
+    for (size_t block = 0; block < SAMPLED_BLOCKS && site->key; block++) {
+        site->tally.requests += tallies[block].requests;
+        site->tally.cost += tallies[block].cost;
+        site->tally.least_cost += tallies[block].least_cost;
+    }
+}
+
+bool save_log(struct launch_header header, struct access_log *log, CUmodule module, Sanitizer_StreamHandle stream) {
+    static struct access_log *copy; /* Touching so much fresh memory takes longer than the copy. */
+    copy = copy ? copy : allocate(1, sizeof *copy);
+    if (!SUCCEEDS(sanitizerMemcpyDeviceToHost(copy, log, sizeof *copy, stream)))
+        return false;
+    for (size_t s = 0; s < MOST_SITES; s++)
+        finish_site(&copy->sites[s], copy->tallies[s]);
+    const char *const symbol = table->symbols + table->kernels[header.kernel].symbol_at;
+    header.code = locate_sites(module, symbol, copy->sites);
+    return write_launch(header, copy) ||
+           complain("there was no room for the accesses; set TMPDIR to a folder that has some");
 }
