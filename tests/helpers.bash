@@ -96,20 +96,23 @@ build_port() {
     compile_cuda -std=c++17 -Werror all-warnings -Xcompiler -Werror -I. "${@:2}" "$root/tests/gpu/programs/port.cu" -o port
 }
 
-# Makes `replay`, a program that leaves what the tracer's libraries left of known_accesses.cu on an H200,
-# and molecule.h with one of its structs.
+# Makes `replay` and `replay_lines`, programs that leave what the tracer's library left of known_accesses.cu
+# and known_lines.cu on a GPU, and molecule.h with one of the first's structs.
 replay_the_recording() {
     tar xf "$data/recording.tar.xz"
     mkdir programs
-    cat >programs/replay <<END
+    for recording in replay:known_accesses replay_lines:known_lines replay_swapped:swapped; do
+        cat >"programs/${recording%:*}" <<END
 #!/bin/sh
-if [ -e "\$COALESCE_TRACE_FOLDER/plan" ]; then
-    cp '$PWD'/recording/accesses-* "\$COALESCE_TRACE_FOLDER"
-else
-    cp '$PWD'/recording/times-* "\$COALESCE_TRACE_FOLDER/times-\$\$"
-fi
+for file in '$PWD'/recording/${recording#*:}/*; do
+    case \$file in
+    */code-*) cp "\$file" "\$COALESCE_TRACE_FOLDER" ;;
+    *) cp "\$file" "\$COALESCE_TRACE_FOLDER/\${file##*/}-\$\$" ;;
+    esac
+done
 END
-    chmod +x programs/replay
+    done
+    chmod +x programs/*
     PATH=$PWD/programs:$PATH
     echo 'struct molecule { float position[3], velocity[3], mass; int hits; float unused[4]; };' >molecule.h
     exec </dev/null
@@ -120,17 +123,33 @@ report() { ASAN_OPTIONS=detect_leaks=0 "$bin/sanitized/coalesce-report" "$@"; }
 # only PATTERN FILE: a CSV's header and the rows that match.
 only() { sed -n "1p; /$1/p" "$2"; }
 
-# column NAME FILE: a column of one of our own CSVs, if no cell before it is quoted.
+# column NAME[,NAME...] FILE: columns of one of our own CSVs, with a tab between them.
 column() {
-    awk -F, -v name="$1" 'NR == 1 { for (c = 1; c <= NF; c++) if ($c == name) at = c; next } { print $at }' "$2"
+    awk -v names="$1" '{
+        pieces = split($0, piece, "\""); line = ""
+        for (p = 1; p <= pieces; p++) { if (p % 2 == 0) gsub(",", "\001", piece[p]); line = line piece[p] }
+        cells = split(line, cell, ",")
+        if (NR == 1) { for (c = 1; c <= cells; c++) at[cell[c]] = c; wanted = split(names, name, ","); next }
+        for (n = 1; n <= wanted; n++) {
+            if (!(name[n] in at)) { print "no column " name[n] >"/dev/stderr"; exit 1 }
+            text = cell[at[name[n]]]; gsub("\001", ",", text); printf "%s%s", text, n < wanted ? "\t" : "\n"
+        }
+    }' "$2"
 }
 
 # Of a trace of known_accesses.cu: each kernel's arrays, with shape, size, tile, order, and the
 # bytes that are read, written and added to.
 has_the_known_accesses() {
-    awk -F, 'function cell(c) { return $c == "" ? "-" : $c }
-        NR > 1 { print $24 ":", cell(8), cell(9), cell(10), cell(12) $13, cell(14), cell(15), cell(16), cell(NF - 4) }' "$1" |
+    column kernel,shape,record_bytes,tile,order,reach,read,written,atomic,fault,status "$1" |
+        awk -F'\t' 'function cell(c) { return $c == "" ? "-" : $c }
+            $11 != "finding" { print $1 ":", cell(2), cell(3), cell(4), cell(5) $6, cell(7), cell(8), cell(9), cell(10) }' |
         LC_ALL=C sort | diff "$data/known_accesses.txt" -
+}
+
+# A trace of known_lines.cu has a finding at each line that names a cause, and at no other.
+has_the_known_lines() {
+    diff <(grep -nE '; // [a-z-]+$' "$root/tests/gpu/programs/known_lines.cu" | sed '/ clean$/d; s,:.* // ,\t,') \
+        <(column line,cause "$1" | grep '[a-z]' | sort -n | uniq)
 }
 
 has_the_known_names() {

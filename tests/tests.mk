@@ -1,7 +1,7 @@
 # The test programs. Those that replace a part of the product link without it.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 TEST_HELPERS := $(addprefix $(BUILD)/tests/,random_struct known_accesses bench_on_a_mock) $(BUILD)/sanitized/coalesce-report
-GPU_TESTS := $(addprefix $(BUILD)/tests/,known_accesses library policy unit/planted)
+GPU_TESTS := $(addprefix $(BUILD)/tests/,known_accesses known_lines library policy unit/planted)
 SUPPORT := $(BUILD)/tests/support.c.o $(BASE)
 without_main = $(filter-out %/main.c.o,$(call objects,$(1)))
 sanitized = $(patsubst $(BUILD)/%,$(BUILD)/sanitized/%,$(1))
@@ -16,6 +16,9 @@ $(BUILD)/tests/unit/reader: $(call sanitized,$(BUILD)/tests/unit/reader.c.o $(ca
 	$(call link,$(HOST_CC),$(SANITIZE) -lcmocka -lcsv -lm)
 
 $(addprefix $(BUILD)/tests/unit/,model findings): %: %.c.o $(SUPPORT)
+	$(call link,$(HOST_CC),-lcmocka -lm)
+
+$(BUILD)/tests/unit/agreement: %: %.c.o $(BUILD)/tools/advise/agreement.c.o $(BUILD)/tools/advise/outputs.c.o $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka -lm)
 
 $(BUILD)/tests/unit/driver: %: %.c.o $(BUILD)/harness/cuda.c.o $(SUPPORT)
@@ -39,7 +42,7 @@ WRAPPED := launch_records library_invert sort_indices library_sort
 $(BUILD)/tests/unit/experiments: %: %.c.o $(call without_main,bench/*.c) $(KERNELS) $(VERIFY) $(OWN) $(HARNESS) $(SUPPORT)
 	$(call link,$(HOST_CXX),$(WRAPPED:%=-Wl$(comma)--wrap=%) -lcmocka $(BENCH_LIBS))
 
-$(BUILD)/tests/unit/advise: %: %.c.o $(call objects,$(addprefix tools/advise/,accessors.c answer.c candidates.c choices.c compile.c declaration.c table.c \
+$(BUILD)/tests/unit/advise: %: %.c.o $(call objects,$(addprefix tools/advise/,accessors.c answer.c candidates.c choices.c compile.c declaration.c holes.c table.c \
         proxies.c study.c workload.c) lib/dwarf/record.c lib/dwarf/scalars.c lib/trace/rows.c harness/sizes.c) $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka $(CUDA_LIBS) $(NVRTC_LIBS) -lm)
 
@@ -54,8 +57,8 @@ $(BUILD)/tests/policy: $(call objects,tests/gpu/policy/*.cu)
 $(BUILD)/tests/library $(BUILD)/tests/policy:
 	$(call link,$(HOST_CXX),-lcmocka $(CUDA_LIBS))
 
-$(BUILD)/tests/gpu/programs/known_accesses.cu.o: private NVCC_FLAGS += -g -lineinfo
-$(BUILD)/tests/known_accesses: $(BUILD)/tests/gpu/programs/known_accesses.cu.o
+$(BUILD)/tests/gpu/programs/known_%.cu.o: private NVCC_FLAGS += -g -lineinfo
+$(BUILD)/tests/known_accesses $(BUILD)/tests/known_lines: $(BUILD)/tests/%: $(BUILD)/tests/gpu/programs/%.cu.o
 	$(call link,$(HOST_CXX),$(CUDA_LIBS))
 
 $(BUILD)/tests/random_struct: $(BUILD)/tests/cli/programs/random_struct.c.o $(BASE)

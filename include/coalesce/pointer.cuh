@@ -29,8 +29,7 @@
     COALESCE_ASSIGNABLE(Self)
 
 // What the proxy for a whole record has, beyond those for its members.
-#define COALESCE_ELEMENT(Element, Pointee)                                                         \
-    using coalesce_pointee = Pointee<Coalesce_Record>;                                                  \
+#define COALESCE_ELEMENT(Element)                                                         \
     template <class Coalesce_Other, drop_in::only_if<std::is_same_v<const Coalesce_Other, Coalesce_Record> &&   \
                                             !std::is_const_v<Coalesce_Other>> = 0>                \
     COALESCE_HOST_DEVICE Element(const Element<Coalesce_Other> &coalesce_other)                        \
@@ -60,9 +59,4 @@
         using type = coalesce::drop_in::binding<Number, const coalesce::drop_in::Element<Record>>; };                  \
     }
 
-#define COALESCE_NOT_ATOMIC COALESCE_WARN("this method has an atomic, and would run on a copy of the record: do the atomic on p[i].member")
-#define COALESCE_SHORT_LIVED COALESCE_WARN("this member is split, so a reference to p->member would dangle: write p[0].member")
-#define COALESCE_BEGIN_QUIET COALESCE_NVCC_PRAGMA(nv_diagnostic push) COALESCE_NVCC_PRAGMA(nv_diag_suppress 1215) \
-    COALESCE_NVCC_PRAGMA(nv_diag_suppress 1444) _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"")
-#define COALESCE_END_QUIET _Pragma("GCC diagnostic pop") COALESCE_NVCC_PRAGMA(nv_diagnostic pop)
 // clang-format on

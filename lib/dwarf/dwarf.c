@@ -64,7 +64,8 @@ struct record *read_record(const struct probe *compiled) {
                                                             : "",
                                name);
     record->align = size_of(&align_array);
-    record->is_beside_main = probe.has_main;
+    record->is_in_a_source_file =
+        probe.has_main || matches(compiled->source->header, "\\.(c|cc|cpp|cxx|cu)$");
     const char *const problem = describe_type(&type, record);
     if (problem)
         die(EXIT_BAD_INPUT, "%s %s", name, problem);

@@ -4,9 +4,8 @@
 
 #include "lib/dwarf/part.h"
 
-/* Sets where each can run and whether it has an atomic, in the class and in those of its members.
- * Methods go by their names, so a namesake can cause a needless warning or error, but no wrong
- * result. */
+/* Sets where each can run, in the class and in those of its members. Methods go by their names, so
+ * a namesake can cause a needless error, but no wrong result. */
 void mark_methods(const char *preprocessed, const struct part *whole);
 
 #endif

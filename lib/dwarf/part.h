@@ -25,7 +25,8 @@ struct part {
     bool is_hidden;        /* no code outside the class can name it */
     bool is_shadowed;      /* by another member of its name */
     bool is_vtable;        /* the pointer that a class with virtual functions has */
-    bool is_vector;        /* a compiler's, whose elements have no address */
+    bool is_pointer;
+    bool is_vector; /* a compiler's, whose elements have no address */
 
     unsigned first_bit, bit_count; /* from `offset` */
     unsigned extent;
@@ -34,11 +35,10 @@ struct part {
     size_t count;
     struct member_function {
         const char *name;
-        bool is_host_only, is_atomic;
-        const struct part *only_member; /* if it is atomic, and uses nothing else of the class */
-    } * methods;                        /* the public ones, each name once */
+        bool is_host_only;
+        bool may_write; /* One of this name is not const. */
+    } * methods;        /* the public ones, each name once */
     size_t method_count;
-    bool has_hidden_methods;
 };
 
 #define FOR_PARTS(at, whole)                                                                       \

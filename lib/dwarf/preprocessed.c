@@ -63,14 +63,6 @@ static bool is_users(const struct cursor *at) {
     return at->length > 0 && !strchr("/<", *at->file) && strchr(at->file, '/');
 }
 
-char *users_text(const char *preprocessed) {
-    char *const text = allocate(strlen(preprocessed) + 1, 1), *out = text;
-    for (struct cursor at = {preprocessed, .file = ""}; advance(&at);)
-        if (is_users(&at))
-            out = mempcpy(out, at.text, at.length + 1);
-    return text;
-}
-
 static struct texts lines_that_matter(const char *preprocessed) {
     struct texts lines = {0};
     for (struct cursor at = {preprocessed, .file = ""}; advance(&at);)

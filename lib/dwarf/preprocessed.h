@@ -7,9 +7,6 @@
 /* Adds the files that the list lacks, as the compiler named them. */
 void add_files_in(struct texts *files, const char *preprocessed);
 
-/* Only the lines of the user's files. The caller frees it. */
-char *users_text(const char *preprocessed);
-
 /* "FILE:LINE" of a line of the user's that only one of the two has, and that could change a struct;
  * or NULL. Both were made with -dD. */
 const char *line_in_only_one(const char *first, const char *second);

@@ -28,6 +28,7 @@ struct leaf {
     unsigned rank, extents[MAX_RANK]; /* of the arrays along its path */
     enum leaf_role role;
     bool is_vtable;
+    bool is_pointer;
 };
 
 /* 1, 2, 4 or 8 bytes. No two overlap. */
@@ -45,7 +46,7 @@ struct record {
     const char *name;     /* as the user gave it */
     const char *spelling; /* as both C and C++ take it */
     unsigned size, align;
-    bool is_beside_main; /* so its file cannot be included */
+    bool is_in_a_source_file; /* Such a file cannot be included. */
     struct part root;
     struct leaf *leaves; /* by rising offset */
     size_t leaf_count;

@@ -128,6 +128,10 @@ static void walk_array(struct walk *walk, struct place place, const struct part 
                                    ? text_of("%s[%u]", place.leaf.designator, k)
                                    : NULL;
         item.leaf.offset += k * array->parts->size;
+        /* A proxy for it would be returned by value, and `auto v = p[i].corners[k]` would be no
+         * copy. */
+        if (array->parts->kind == PART_CLASS && holds_data(array->parts))
+            add_span(walk, item.leaf.offset, array->parts->size, array->parts->align, 0);
         walk_part(walk, item, array->parts);
     }
 }
@@ -202,6 +206,7 @@ static void walk_part(struct walk *walk, struct place place, const struct part *
         place.leaf.first_bit = part->first_bit;
         place.leaf.bit_count = part->bit_count;
         place.leaf.is_vtable = part->is_vtable;
+        place.leaf.is_pointer = part->is_pointer;
         add_value(walk, place, part->size, part->align);
     }
 }

@@ -78,11 +78,23 @@ static void place_bits(Dwarf_Die *member, struct part *part, unsigned class_size
     part->first_bit = first - 8 * part->offset;
 }
 
-static void add_method(struct part *whole, const char *name) {
-    for (size_t m = 0; m < whole->method_count; m++)
-        if (whole->methods[m].name == name)
-            return;
-    APPEND(whole->methods, whole->method_count, (struct member_function){.name = name});
+/* Its first parameter is `this`. */
+static bool is_const_method(Dwarf_Die *method) {
+    Dwarf_Die at;
+    FOR_CHILDREN (child, method)
+        if (dwarf_tag(&child) == DW_TAG_formal_parameter)
+            return type_of(&child, &at) && declared_type_of(&at, &at) &&
+                   dwarf_tag(&at) == DW_TAG_const_type;
+    return false;
+}
+
+static void add_method(struct part *whole, const char *name, Dwarf_Die *method) {
+    size_t m = 0;
+    while (m < whole->method_count && whole->methods[m].name != name)
+        m++;
+    if (m == whole->method_count)
+        APPEND(whole->methods, whole->method_count, (struct member_function){.name = name});
+    whole->methods[m].may_write = whole->methods[m].may_write || !is_const_method(method);
 }
 
 static bool is_method(Dwarf_Die *entry, Dwarf_Die *type) {
@@ -117,8 +129,7 @@ static const char *add_members(Dwarf_Die *type, struct part base, struct part *w
             .is_hidden = base.is_hidden ||
                          number_of(&child, DW_AT_accessibility, usual) != DW_ACCESS_public};
         if (!part.is_hidden && is_method(&child, type))
-            add_method(whole, without_arguments(part.name));
-        whole->has_hidden_methods |= part.is_hidden && is_method(&child, type);
+            add_method(whole, without_arguments(part.name), &child);
         Dwarf_Die inner;
         if ((!is_base &&
              (dwarf_tag(&child) != DW_TAG_member || dwarf_hasattr(&child, DW_AT_declaration))) ||
@@ -183,6 +194,7 @@ const char *read_part(Dwarf_Die *type, struct part *part) {
             type_of(type, &target) && dwarf_tag(&target) == DW_TAG_subroutine_type ? 16 : 8;
     }
     part->align = widest_access(part->size);
+    part->is_pointer = tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type;
     if (is_class(type))
         return read_class(type, part);
     if (tag == DW_TAG_array_type) {

@@ -21,12 +21,16 @@ struct bead {
 
     EVERYWHERE bool is(const bead &other) const { return this == &other; }
     EVERYWHERE bool operator==(const bead &other) const { return id / 4 == other.id / 4; }
-#ifdef __CUDACC__
-    __device__ void weigh_down(float by) {
-        atomicAdd(&mass, by);
+    EVERYWHERE void recount(int &count) {
+        count++;
+        id += 10;
     }
-    __device__ void absorb(float by) {
-        atomicAdd(&mass, by), atomicAdd(&id, 1);
+    EVERYWHERE void lean(const point &towards) {
+        at.x += 1;
+        at.y += towards.x;
     }
-#endif
+    EVERYWHERE void tip(const float *by) {
+        mass += *by;
+        mass += *by;
+    }
 };

@@ -234,9 +234,8 @@ int main(void) {
         cmocka_unit_test(a_column_that_now_fits_the_cache_is_the_reason),
         cmocka_unit_test(
             a_traced_kernel_is_credited_with_no_more_than_it_took_or_its_model_kernel_explains),
-        cmocka_unit_test(a_gain_that_only_the_trace_sees_is_not_denied),
-        cmocka_unit_test(no_layout_is_credited_with_more_than_the_trace_allows),
-        cmocka_unit_test(a_gain_that_the_trace_doubts_is_not_recommended),
+        cmocka_unit_test(a_traced_program_is_not_denied_a_gain_that_model_kernels_lack),
+        cmocka_unit_test(a_kernel_that_a_trace_has_not_timed_counts_as_its_model_kernel),
         cmocka_unit_test(a_traced_kernel_gets_no_faster_than_its_best_model_kernels),
     };
     return cmocka_run_group_tests_name("advise", tests, NULL, NULL);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/base/text.h"
+#include "tools/advise/holes.h"
 
 /* The leaves whose paths differ only in their indices: one accessor serves them all. */
 struct family {
@@ -286,6 +287,7 @@ struct member_code write_member_code(const struct record *record,
         free(family->name);
         free(family->leaves);
     }
+    add_hole_checks(&code.checks, record);
     list_scalars(&code, subject);
     free(families);
     return code;

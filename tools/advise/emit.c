@@ -82,9 +82,10 @@ static char *path_between(const char *emitted, const char *original) {
 
 static char *include_lines(const char *path, const struct source *source,
                            const struct record *record) {
-    if (record->is_beside_main)
-        return text_of("/* Its file has a main, so it is not included here: include this after the "
-                       "struct. */\n");
+    if (record->is_in_a_source_file)
+        return text_of(
+            "/* Its file is no header, so it is not included here: include this after the "
+            "struct. */\n");
     char *lines = text_of("%s", ""), *const way = path_between(path, source->header);
     for (size_t i = 0; i < source->macros.count; i++) {
         char *const definition = macro_definition(source->macros.all[i]);
@@ -220,8 +221,8 @@ void print_emission(FILE *out, const struct emission *emission, const struct can
     char *const folder = shell_quoted(library_include_folder());
     fprintf(out, "Wrote %s for %s. Compile with -I%s\n", emission->path, candidate->name, folder);
     free(folder);
-    if (record->is_beside_main)
-        fprintf(out, "%s has a main, so include the header there, after the struct.\n",
+    if (record->is_in_a_source_file)
+        fprintf(out, "%s is no header, so include the new one there, after the struct.\n",
                 emission->probe->source->header);
     char *const prefix = prefix_of(phrase("%s%s", record->name, emission->suffix).text, false);
     if (*emission->suffix)
@@ -231,7 +232,6 @@ void print_emission(FILE *out, const struct emission *emission, const struct can
     free(prefix);
     struct member_code code = write_member_code(record, &candidate->layout);
     fputs(code.renamings, out);
-    print_cautions(out, record, &candidate->layout);
     char *const texts[] = {code.checks, code.accessors, code.scalars, code.renamings};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);

@@ -7,6 +7,7 @@
 #include "lib/base/program.h"
 #include "lib/dwarf/reading.h"
 #include "tools/advise/answer.h"
+#include "tools/advise/declaration.h"
 #include "tools/advise/emit.h"
 #include "tools/advise/experiment.h"
 #include "tools/advise/proxies.h"
@@ -31,10 +32,12 @@ static const char usage[] =
     "  --n N              the number of records, such as 6M (default 2^24)\n"
     "  --current LAYOUT   what you have now (default aos: as declared)\n"
     "  --exhaustive       time every candidate, not only the model's favourites\n"
-    "  --emit FILE.h      write a header for the winner\n"
-    "  --layout LAYOUT    write it for this one instead: aos, soa, members, aosoa32...\n"
-    "  --try COMMAND      rank the best layouts by your own program: for each, write that header,\n"
-    "                     run this shell command a few times, and add up its kernels' times\n"
+    "  --emit FILE.h      write a header. Without one of the next two, it keeps the struct whole\n"
+    "  --layout LAYOUT    write it for this one, unproven: aos, soa, members, aosoa32...\n"
+    "  --try COMMAND      write it for the fastest layout that gives your program's results. For\n"
+    "                     each of the best, this shell command builds the program and runs it\n"
+    "  --original COMMAND runs the program before the port, whose results and time then count\n"
+    "  --tolerance SHARE  by which floats may differ (default 1e-5, and 1e-11 for doubles)\n"
     "  -o FILE.csv        the measurements, for coalesce-report\n"
     "  --force            overwrite those files\n"
     "  --help, --version\n"
@@ -51,6 +54,8 @@ static const struct option known[] = {
     {"kernel", required_argument, NULL, 'k'},
     {"trace", required_argument, NULL, 't'},
     {"try", required_argument, NULL, 'y'},
+    {"original", required_argument, NULL, 'O'},
+    {"tolerance", required_argument, NULL, 'T'},
     {"n", required_argument, NULL, 'n'},
     {"current", required_argument, NULL, 'c'},
     {"exhaustive", no_argument, NULL, 'x'},
@@ -64,7 +69,8 @@ struct options {
     struct inquiry inquiry;
     const char *kernels[MAX_KERNELS];
     size_t kernel_count, n;
-    const char *current, *layout, *emit_path, *csv_path, *trace_path, *command;
+    const char *current, *layout, *emit_path, *csv_path, *trace_path;
+    struct commands commands;
     struct claim csv;
     bool describe, exhaustive, force;
 };
@@ -74,9 +80,11 @@ static void check_options(struct options *options) {
     check_source(source);
     if (options->layout && !options->emit_path)
         die(EXIT_BAD_INPUT, "--layout chooses what --emit writes: add --emit FILE.h");
-    if (options->command && (!options->emit_path || options->layout))
+    if (options->commands.port && (!options->emit_path || options->layout))
         die(EXIT_BAD_INPUT,
             "--try needs --emit with the header that your program includes, and no --layout");
+    if (!options->commands.port && (options->commands.original || options->commands.tolerance > 0))
+        die(EXIT_BAD_INPUT, "--original and --tolerance say how --try compares: add --try COMMAND");
     if (options->trace_path && options->kernel_count > 0)
         die(EXIT_BAD_INPUT, "--trace takes the place of --kernel: give one of them");
     const char *const csv = options->csv_path, *const emitted = options->emit_path,
@@ -84,7 +92,7 @@ static void check_options(struct options *options) {
     if (trace && ((csv && same_file(trace, csv)) || (emitted && same_file(trace, emitted))))
         die(EXIT_BAD_INPUT, "-o or --emit would overwrite the trace, which is being read");
     if (options->kernel_count == 0 && !options->trace_path &&
-        (options->command || (!options->describe && !options->layout)))
+        (options->commands.port || (!options->describe && !options->layout)))
         die(EXIT_BAD_INPUT, "say what your kernels touch, as in --kernel "
                             "'step:read=all;write=all', or give a --trace; "
                             "--describe lists the members");
@@ -95,6 +103,15 @@ static void check_options(struct options *options) {
     options->csv = claim_file(csv, options->force);
     if (emitted)
         protect_header(emitted, source, options->force);
+}
+
+static double parse_tolerance(const char *text) {
+    char *end = NULL;
+    const double share = strtod(text, &end);
+    if (*end || !(share > 0 && share < 1))
+        die(EXIT_BAD_INPUT, "--tolerance takes a share above 0 and below 1, such as 1e-4, not '%s'",
+            text);
+    return share;
 }
 
 static struct options parse_options(int argc, char **argv) {
@@ -115,7 +132,9 @@ static struct options parse_options(int argc, char **argv) {
         case 'l': options.layout = optarg; break;
         case 'o': options.csv_path = optarg; break;
         case 't': options.trace_path = optarg; break;
-        case 'y': options.command = optarg; break;
+        case 'y': options.commands.port = optarg; break;
+        case 'O': options.commands.original = optarg; break;
+        case 'T': options.commands.tolerance = parse_tolerance(optarg); break;
         case 'F': options.force = true; break;
         case 'k':
             if (options.kernel_count == MAX_KERNELS)
@@ -159,7 +178,7 @@ static struct scores rank_layouts(const struct study *study, const struct option
     print_subject(study, phrase("%s, %zu of %zu layouts timed", device.facts.device, chosen.count,
                                 predicted.count)
                              .text);
-    if (!options->command &&
+    if (!options->commands.port &&
         study->workload->n * study->record->size < CACHE_SIZED_BELOW * device.facts.l2_bytes)
         puts("Caution: so few records nearly fit L2. Each kernel was timed with a cold cache.");
     return timed;
@@ -179,8 +198,20 @@ static void emit_or_die(struct emission *emission, const struct candidate *candi
             emission->probe->source->header, messages);
 }
 
+/* The caller frees it. */
+static char *quoted_arguments(int argc, char **argv) {
+    char *text = text_of("%s", "");
+    for (int i = 1; i < argc; i++) {
+        char *const word = shell_quoted(argv[i]);
+        extend(&text, " %s", word);
+        free(word);
+    }
+    return text;
+}
+
 int main(int argc, char **argv) {
     enum { DEFAULT_N = 1 << 24 };
+    char *const arguments = quoted_arguments(argc, argv);
     const struct options options = parse_options(argc, argv);
     allow_queueing();
     const struct reading reading = read_struct(&options.inquiry);
@@ -199,22 +230,30 @@ int main(int argc, char **argv) {
     size_t chosen =
         options.layout ? find_candidate(&candidates, "--layout", options.layout) : study.current;
 
+    const char *unproven = NULL;
     if (options.describe)
         describe_record(stdout, record);
-    if (options.command) {
+    if (options.commands.port) {
         chosen = try_layouts(stdout, &study, rank_layouts(&study, &options, chosen), &emission,
-                             options.command);
+                             options.commands);
     } else if (workload.count > 0 && (!options.describe || options.emit_path)) {
         const struct scores ranked = rank_layouts(&study, &options, chosen);
         const size_t winner =
             (has_driver() ? answer_from_times : answer_from_model)(stdout, &study, ranked);
-        chosen = options.layout ? chosen : winner;
+        const bool is_safe = keeps_struct_whole(record, &candidates.all[winner].layout);
+        chosen = options.layout ? chosen : is_safe ? winner : AS_DECLARED;
+        unproven = options.layout || is_safe ? NULL : candidates.all[winner].name;
     }
-    if (options.emit_path && !options.command)
+    if (options.emit_path && !options.commands.port)
         emit_or_die(&emission, &candidates.all[chosen]);
     if (options.emit_path)
         print_emission(stdout, &emission, &candidates.all[chosen]);
-    else if (workload.count > 0)
-        print_cautions(stdout, record, &candidates.all[chosen].layout);
+    if (options.emit_path && unproven)
+        printf("In %s a program can change its meaning, so port yours to this header, and then "
+               "prove it:\n"
+               "  coalesce-advise --try 'COMMAND THAT BUILDS AND RUNS IT'%s\n"
+               "Or take it unproven, with --layout %s.\n",
+               unproven, arguments, unproven);
+    free(arguments);
     return finish_output(EXIT_DONE);
 }

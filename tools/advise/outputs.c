@@ -2,41 +2,66 @@
 
 #include <stdlib.h>
 
-static int by_text(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
+/* A program that prints more has its results in a file. */
+enum { MOST_LINES = 2000 };
 
-struct texts sorted_lines(char *text) {
+/* These are its last lines, which point into `text`. */
+static struct texts lines_of(char *text) {
     struct texts lines = {0};
     for (char *line; (line = strsep(&text, "\r\n"));)
         if (*line)
             ADD_TEXT(lines, line);
-    if (lines.all)
-        qsort(lines.all, lines.count, sizeof *lines.all, by_text);
+    if (lines.count > MOST_LINES) {
+        memmove((void *)lines.all, (const void *)(lines.all + lines.count - MOST_LINES),
+                MOST_LINES * sizeof *lines.all);
+        lines.count = MOST_LINES;
+    }
     return lines;
 }
 
-const char *keep_common_lines(struct texts *lines, struct texts other) {
-    const char *missing = NULL;
+void learn_output(struct known_output *known, const char *output) {
+    const struct texts lines = lines_of(text_of("%s", output));
+    add_texts(&known->all, lines);
+    if (known->runs++ == 0)
+        add_texts(&known->steady, lines);
     size_t kept = 0;
-    for (size_t i = 0; i < lines->count; i++)
-        if (other.all &&
-            bsearch(&lines->all[i], other.all, other.count, sizeof *other.all, by_text))
-            lines->all[kept++] = lines->all[i];
-        else if (!missing || lines->all[i] < missing) /* their addresses are in the printed order */
-            missing = lines->all[i];
-    lines->count = kept;
-    return missing;
+    for (size_t i = 0; i < known->steady.count; i++)
+        if (has_text(lines, known->steady.all[i]))
+            known->steady.all[kept++] = known->steady.all[i];
+    known->steady.count = kept;
+    free((void *)lines.all);
 }
 
-const char *nearest_line(struct texts other, const char *line) {
-    const char *nearest = "";
-    for (size_t i = 0, most = 0; i < other.count; i++) {
-        size_t shared = 0;
-        while (line[shared] && line[shared] == other.all[i][shared])
-            shared++;
-        if (shared > most)
-            most = shared, nearest = other.all[i];
+/* NULL if no line starts with the same words, up to its first digit. */
+static const char *line_like(struct texts lines, const char *line) {
+    const size_t words = strcspn(line, "-0123456789");
+    for (size_t i = 0; i < lines.count; i++)
+        if (strcspn(lines.all[i], "-0123456789") == words &&
+            strncmp(lines.all[i], line, words) == 0)
+            return lines.all[i];
+    return NULL;
+}
+
+struct phrase news_in(const struct known_output *known, const char *output) {
+    char *const text = text_of("%s", output);
+    const struct texts lines = lines_of(text);
+    struct texts new_lines = {0};
+    for (size_t i = 0; i < lines.count; i++)
+        if (!has_text(known->steady, lines.all[i]))
+            ADD_TEXT(new_lines, lines.all[i]);
+    struct phrase news = {""};
+    for (size_t i = 0; i < known->steady.count && !*news.text; i++) {
+        const char *const line = known->steady.all[i];
+        const char *const instead = line_like(new_lines, line);
+        if (!has_text(lines, line))
+            news = instead ? phrase("printed \"%.100s\" in place of \"%.100s\"", instead, line)
+                           : phrase("did not print \"%.100s\"", line);
     }
-    return nearest;
+    for (size_t i = 0; i < new_lines.count && !*news.text; i++)
+        if (!line_like(known->all, new_lines.all[i]))
+            news = phrase("also printed \"%.100s\"", new_lines.all[i]);
+    free((void *)new_lines.all);
+    free((void *)lines.all);
+    free(text);
+    return news;
 }

@@ -1,16 +1,19 @@
-/* Compares what the user's program prints in one layout with what it prints in the current one. */
+/* What the user's program prints in another layout. It is shown, and nothing is judged by it. */
 #ifndef COALESCE_TOOLS_ADVISE_OUTPUTS_H
 #define COALESCE_TOOLS_ADVISE_OUTPUTS_H
 
 #include "lib/base/text.h"
 
-/* The lines of an output, sorted. They point into the text, which is cut up. */
-struct texts sorted_lines(char *text);
+/* The lines that the true program has printed in all its runs, and in any. */
+struct known_output {
+    struct texts steady;
+    struct texts all;
+    size_t runs;
+};
 
-/* Keeps the lines that `other` has too, and returns the first that it has not, or NULL. */
-const char *keep_common_lines(struct texts *lines, struct texts other);
+void learn_output(struct known_output *known, const char *output);
 
-/* The line of `other` that begins most like `line`, or "". */
-const char *nearest_line(struct texts other, const char *line);
+/* The first steady line that `output` lacks, or else the first of a kind that is new; or "". */
+struct phrase news_in(const struct known_output *known, const char *output);
 
 #endif

@@ -55,18 +55,20 @@ static struct member inner_member(struct member outer, const struct part *part) 
     return inner;
 }
 
-/* The alignment of `size` bytes of the struct in the layout; 0 unless they lie there as in the
- * struct, with nothing else among them. */
-static unsigned alignment_if_whole(const struct writer *writer, unsigned offset, unsigned size) {
+/* Whether a part at `offset` of the struct lies in the layout as it does there, aligned and with
+ * nothing else among it. A group starts at a multiple of 256. */
+static bool lies_whole(const struct writer *writer, unsigned offset, const struct part *part) {
     const struct record *const record = writer->record;
+    const unsigned size = part->size;
     const unsigned first = scalar_at(record, offset);
     if (first == record->count)
-        return 0;
+        return false;
     const struct coalesce_field lead = writer->layout->fields[first];
     const struct coalesce_group group = writer->layout->groups[lead.group];
-    const unsigned inside = offset - record->scalars[first].offset, start = lead.offset + inside;
+    const unsigned inside = offset - record->scalars[first].offset;
+    const unsigned start = lead.offset + inside;
     if (start + size > group.stride || (group.tile > 1 && inside + size > lead.size))
-        return 0;
+        return false;
     for (unsigned s = 0; s < record->count; s++) {
         const struct scalar *const scalar = &record->scalars[s];
         const struct coalesce_field field = writer->layout->fields[s];
@@ -75,21 +77,18 @@ static unsigned alignment_if_whole(const struct writer *writer, unsigned offset,
         const bool is_there = field.group == lead.group && field.offset < start + size &&
                               start < field.offset + field.size;
         if (belongs != is_there || (belongs && field.offset - start != scalar->offset - offset))
-            return 0;
+            return false;
     }
-    return widest_access(alignment_in(writer->layout, first) | inside);
-}
-
-static unsigned alignment_of_all(const struct writer *writer, struct member member) {
-    unsigned align = VECTOR_BYTES;
-    for (size_t k = 0; k < member.count; k++)
-        align = at_most(align, alignment_if_whole(writer, member.offsets[k], member.part->size));
-    return align;
+    if (part->align > VECTOR_BYTES)
+        return (start | group.stride) % part->align == 0;
+    return widest_access(alignment_in(writer->layout, first) | inside) >= part->align;
 }
 
 static bool binds_a_reference(const struct writer *writer, struct member member) {
-    return member.part->kind != PART_BITS &&
-           alignment_of_all(writer, member) >= at_most(member.part->align, VECTOR_BYTES);
+    bool binds = member.part->kind != PART_BITS;
+    for (size_t k = 0; k < member.count && binds; k++)
+        binds = lies_whole(writer, member.offsets[k], member.part);
+    return binds;
 }
 
 static bool is_public(const struct part *part) {
@@ -140,8 +139,7 @@ static char *access_to(struct writer *writer, struct member member, bool *is_ref
 
 struct members_code {
     char *declarations, *initialisers;
-    char *warnings, *warning_initialisers; /* of the proxies, for p->member */
-    char *getters;                         /* for structured bindings */
+    char *getters; /* for structured bindings */
     unsigned count;
 };
 
@@ -166,8 +164,6 @@ static void add_members(struct writer *writer, struct member whole, unsigned sta
         } else {
             extend(&code->declarations, "    const %s %s;\n", type, part->name);
             extend(&code->initialisers, ",\n        %s(%s)", part->name, arguments.text);
-            extend(&code->warnings, "    COALESCE_SHORT_LIVED const %s %s;\n", type, part->name);
-            extend(&code->warning_initialisers, ", %s(%s)", part->name, arguments.text);
         }
         if (type)
             extend(&code->getters, "    COALESCE_BINDING(%u, @p@_member_%u, %s)\n", code->count++,
@@ -184,39 +180,22 @@ static bool has_member(const struct part *whole, const char *name) {
     return false;
 }
 
-/* An atomic on a copy is no atomic, so such a method runs in place if it uses one whole member. */
-static void write_method(struct writer *writer, struct member member,
-                         const struct member_function *method) {
-    int anchor = -1;
-    if (method->only_member) {
-        const struct member inner = inner_member(member, method->only_member);
-        anchor = binds_a_reference(writer, inner) ? (int)inner.part->offset : -1;
-        free(inner.offsets);
-    }
-    extend(&writer->code, "    COALESCE_PROXY_METHOD(%s%s, %s, %d)\n",
-           method->is_atomic && anchor < 0 ? "COALESCE_NOT_ATOMIC " : "",
-           method->is_host_only ? "inline" : "COALESCE_HOST_DEVICE", method->name, anchor);
+static void write_method(struct writer *writer, const struct member_function *method) {
+    extend(&writer->code, "    COALESCE_PROXY_METHOD(%s, %s, %s)\n",
+           method->is_host_only ? "inline" : "COALESCE_HOST_DEVICE", method->name,
+           method->may_write ? "true" : "false");
 }
 
 /* What only p[i] itself has. */
 static void write_element(struct writer *writer, const struct members_code *members) {
-    extend(&writer->code,
-           "    COALESCE_ELEMENT(@p@_element, @p@_pointee)\n%s};\n\n"
-           "COALESCE_BEGIN_QUIET\ntemplate <class Coalesce_Record> struct @p@_pointee : "
-           "@p@_element<Coalesce_Record> {\n%s"
-           "    COALESCE_HOST_DEVICE @p@_pointee(drop_in::cursor coalesce_where, unsigned "
-           "coalesce_start)\n"
-           "      : @p@_element<Coalesce_Record>(coalesce_where, coalesce_start)%s {}\n    using "
-           "@p@_element<Coalesce_Record>::operator=;\n};\nCOALESCE_END_QUIET\n",
-           members->getters, members->warnings, members->warning_initialisers);
+    extend(&writer->code, "    COALESCE_ELEMENT(@p@_element)\n%s};\n", members->getters);
     writer->bindings = members->count;
 }
 
 /* Writes the proxy for a class, after those of its members, and returns its type. */
 static char *write_class(struct writer *writer, struct member member, const char *name,
                          const char *type) {
-    struct members_code members = {text_of("%s", ""), text_of("%s", ""), text_of("%s", ""),
-                                   text_of("%s", ""), text_of("%s", ""), 0};
+    struct members_code members = {text_of("%s", ""), text_of("%s", ""), text_of("%s", ""), 0};
     add_members(writer, member, low_of(member), &members);
     /* In the name of a base, nvcc would spell an unnamed type in a way that gcc cannot read. */
     extend(&writer->code,
@@ -234,17 +213,12 @@ static char *write_class(struct writer *writer, struct member member, const char
            name, base, name, members.declarations, name, base, members.initialisers);
     for (size_t m = 0; m < member.part->method_count; m++)
         if (!has_member(member.part, member.part->methods[m].name))
-            write_method(writer, member, &member.part->methods[m]);
+            write_method(writer, &member.part->methods[m]);
     if (member.part == &writer->record->root)
         write_element(writer, &members);
     else
         extend(&writer->code, "};\n\n");
-    char *const texts[] = {value,
-                           base,
-                           members.declarations,
-                           members.initialisers,
-                           members.warnings,
-                           members.warning_initialisers,
+    char *const texts[] = {value, base, members.declarations, members.initialisers,
                            members.getters};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
@@ -256,8 +230,8 @@ static struct member root_of(const struct record *record) {
     return (struct member){&record->root, "std::declval<::@p@_struct &>()", &start, 1};
 }
 
-/* Whether p[i] can be the struct itself. Its first bytes may be a hole. */
-static bool keeps_struct_whole(const struct record *record, const struct coalesce_layout *layout) {
+/* Its first bytes may be a hole. */
+bool keeps_struct_whole(const struct record *record, const struct coalesce_layout *layout) {
     const struct coalesce_group group = layout->groups[0];
     bool is_whole = layout->group_count == 1 && group.tile == 1 && group.stride >= record->size &&
                     group.stride % record->align == 0;
@@ -272,8 +246,7 @@ char *write_proxies(const struct record *record, const struct coalesce_layout *l
     char *const table = layout_initialiser(layout, record);
     extend(&writer.code, "namespace coalesce::drop_in {\n");
     if (!is_whole)
-        extend(&writer.code, "template <class Record> struct @p@_element;\n"
-                             "template <class Record> struct @p@_pointee;\n\n");
+        extend(&writer.code, "template <class Record> struct @p@_element;\n\n");
     extend(&writer.code,
            "template <> struct description<::@p@_struct> {\n"
            "    static constexpr coalesce_layout fields = %s;\n"
@@ -315,32 +288,4 @@ bool keeps_members_whole(const struct record *record, const struct coalesce_layo
 
 double handicap_of(const struct record *record, const struct coalesce_layout *layout) {
     return keeps_members_whole(record, layout) ? 1 : 1.1;
-}
-
-void print_cautions(FILE *out, const struct record *record, const struct coalesce_layout *layout) {
-    if (keeps_struct_whole(record, layout))
-        return;
-    struct writer writer = {.record = record, .layout = layout};
-    char *split = NULL;
-    FOR_PARTS (part, &record->root) {
-        const struct member member = inner_member(root_of(record), part);
-        if (is_public(part) && part->kind >= PART_ARRAY && *part->name &&
-            !binds_a_reference(&writer, member))
-            extend(&split, "%s%s", split ? ", " : "", part->name);
-        free(member.offsets);
-    }
-    fprintf(
-        out,
-        "Build once with --layout aos, and mend the lines that warn. No compiler reports these:\n"
-        "  - const %s &r = p[i] is a snapshot. Write auto &r.\n"
-        "  - sizeof and decltype of p[i]%s are a proxy's.\n",
-        record->name, split ? " and of a split member" : "");
-    if (record->root.method_count > 0)
-        fputs("  - A method runs on a copy: it must not compare `this`, or hand out its address.\n",
-              out);
-    if (split)
-        fprintf(out,
-                "  - A pointer to one part of a split member does not reach the next. Split: %s.\n",
-                split);
-    free(split);
 }

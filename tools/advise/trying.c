@@ -1,51 +1,52 @@
 #include "tools/advise/trying.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
+#include "lib/analysis/prose/first_screen.h"
 #include "lib/analysis/prose/number_format.h"
 #include "lib/base/cleanup.h"
 #include "lib/base/files.h"
 #include "lib/base/grid.h"
+#include "lib/base/output.h"
 #include "lib/trace/run.h"
-#include "lib/trace/times.h"
+#include "tools/advise/attempt.h"
 #include "tools/advise/declaration.h"
-#include "tools/advise/outputs.h"
 #include "tools/advise/proxies.h"
 
-enum { FAVOURITES = 3, MOST_TRIED = FAVOURITES + 3, FEWEST_RUNS = 3, MOST_RUNS = 9 };
-static const double steady_within = 1.01;
+enum { FAVOURITES = 3, MOST_TRIED = FAVOURITES + 4 };
 
 struct tried {
     size_t candidate;
-    double ms[MOST_RUNS];
-    size_t runs;
-    struct interval time; /* NaN if it was ruled out */
-    struct phrase failure;
-    struct phrase difference; /* of its output from the current layout's */
+    struct attempt attempt;
 };
 
 struct trier {
     const struct study *study;
     struct emission *emission;
-    const char *command, *library;
-    struct tried tried[MOST_TRIED];
+    struct commands commands;
+    struct standard standard;
+    struct attempt original;
+    struct tried tried[MOST_TRIED]; /* The struct as it is declared comes first. */
     size_t count;
-    struct texts steady_lines; /* that every run of the current layout has printed */
-    struct texts failures;     /* of kernels, that the current layout has too */
+    const struct tried *current;
+    const struct tried *built; /* The program was last built for this one. */
+    char *earlier_header;      /* This is NULL if there was none. */
+    size_t earlier_bytes;
 };
 
 static const struct candidate *candidate_of(const struct trier *trier, const struct tried *tried) {
     return &trier->study->candidates.all[tried->candidate];
 }
 
-static void include(struct trier *trier, size_t candidate) {
+static const struct tried *include(struct trier *trier, size_t candidate) {
     for (size_t t = 0; t < trier->count; t++)
         if (trier->tried[t].candidate == candidate)
-            return;
-    trier->tried[trier->count++] = (struct tried){.candidate = candidate, .time = {NAN, NAN, NAN}};
+            return &trier->tried[t];
+    const struct attempt attempt = {trier->study->candidates.all[candidate].name,
+                                    trier->commands.port, .time = {NAN, NAN, NAN}};
+    trier->tried[trier->count] = (struct tried){candidate, attempt};
+    return &trier->tried[trier->count++];
 }
 
 /* Whether it is one of those chosen, but for the width of its tiles. */
@@ -60,8 +61,8 @@ static bool has_its_kind(const struct trier *trier, size_t candidate) {
 /* The favourites may all split a member that the program needs whole. And only the program can
  * show whether the compiler merges its accesses once the struct is aligned. */
 static void choose_layouts(struct trier *trier, struct scores ranked) {
-    include(trier, trier->study->current);
-    for (size_t i = 0; i < ranked.count && trier->count <= FAVOURITES; i++)
+    const size_t first = trier->count;
+    for (size_t i = 0; i < ranked.count && trier->count < first + FAVOURITES; i++)
         if (!has_its_kind(trier, ranked.all[i].candidate))
             include(trier, ranked.all[i].candidate);
     for (size_t i = 0, before = trier->count; i < ranked.count && trier->count == before; i++)
@@ -72,208 +73,230 @@ static void choose_layouts(struct trier *trier, struct scores ranked) {
     include(trier, trier->study->candidates.all[DECLARED_ALIGNED].original);
 }
 
-static void show_the_end_of(const char *text) {
-    enum { SHOWN_BYTES = 2000 };
-    const size_t size = strlen(text);
-    const size_t start = size > SHOWN_BYTES ? size - SHOWN_BYTES : 0;
-    if (size > 0)
-        fprintf(stderr, "%s%s\n", start ? "..." : "", text + start);
-}
-
-static void compare_output(struct trier *trier, struct tried *tried, const char *output) {
-    char *const text = text_of("%s", output);
-    const struct texts lines = sorted_lines(text);
-    if (tried == trier->tried && tried->runs == 1) {
-        trier->steady_lines = lines;
-        return;
-    }
-    struct texts copy = {0};
-    add_texts(&copy, trier->steady_lines);
-    const char *const missing =
-        keep_common_lines(tried == trier->tried ? &trier->steady_lines : &copy, lines);
-    if (missing && tried != trier->tried)
-        tried->difference =
-            phrase("\"%.100s\" in place of \"%.100s\"", nearest_line(lines, missing), missing);
-    free(copy.all);
-    free(lines.all);
-    free(text);
-}
-
-/* NULL if every kernel ran that runs in the current layout. */
-static const char *new_failure(struct trier *trier, const struct tried *tried,
-                               struct texts failures) {
-    for (size_t i = 0; i < failures.count; i++) {
-        if (has_text(trier->failures, failures.all[i]))
-            continue;
-        if (tried != trier->tried)
-            return failures.all[i];
-        notice("in the current layout, %s", failures.all[i]);
-        ADD_TEXT(trier->failures, failures.all[i]);
-    }
-    return NULL;
-}
-
-static void run_once(struct trier *trier, struct tried *tried) {
-    char *const folder = fresh_folder();
-    const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (nothing < 0)
-        die(EXIT_FAILED, "cannot open /dev/null");
-    const char *const arguments[] = {"/bin/sh", "-c", trier->command, NULL};
-    const struct spawning how = {.input = nothing, .keeps_output = true, .in_own_group = true};
-    struct printed printed = run_injected(arguments, trier->library, folder, how);
-    const int status = printed.status;
-    const struct timed_program program = read_times(folder);
-    const char *const failure = new_failure(trier, tried, program.failures);
-    if (failure)
-        tried->failure = phrase("%s", failure);
-    else if (status != 0)
-        tried->failure = phrase("the command %s", ending_phrase(status).text);
-    else if (program.count == 0 || program.problem)
-        tried->failure =
-            phrase("%s", program.problem ? program.problem : "the command ran no CUDA kernel");
-    else
-        tried->ms[tried->runs++] = program.total_ms;
-    if (!*tried->failure.text)
-        compare_output(trier, tried, printed.output);
-    else if (!interrupted) {
-        show_the_end_of(printed.output);
-        show_the_end_of(printed.messages);
-    }
-    close(nothing);
-    free_printed(&printed);
-    free(program.failures.all);
-    free(program.kernels);
-    free(folder);
-}
-
-/* Three runs that agree are enough. Others are repeated until their median has an interval. */
 static void try_layout(struct trier *trier, struct tried *tried) {
-    const struct phrase which = phrase("layout %zu of %zu, %s", (size_t)(tried - trier->tried) + 1,
-                                       trier->count, candidate_of(trier, tried)->name);
     char *const messages = emit_header(trier->emission, candidate_of(trier, tried));
     if (messages) {
         char *const error = first_error(trier->emission->probe, messages);
         fprintf(stderr, "%s\n", error);
-        tried->failure = phrase("the header does not compile with your code");
+        tried->attempt.failure = phrase("the header does not compile with your code");
         free(error);
         free(messages);
+        return;
     }
-    struct interval time = {NAN, NAN, NAN};
-    while (!*tried->failure.text && !interrupted && tried->runs < MOST_RUNS &&
-           (tried->runs < FEWEST_RUNS || time.high > steady_within * time.low)) {
-        run_once(trier, tried);
-        if (*tried->failure.text)
-            break;
-        notice("%s, run %zu: %s", which.text, tried->runs,
-               time_phrase(tried->ms[tried->runs - 1]).text);
-        time = median_of(tried->ms, tried->runs);
-    }
-    if (interrupted && tried->runs > 0)
-        tried->failure = (struct phrase){""};
-    if (!*tried->failure.text)
-        tried->time = time;
-    else if (!interrupted)
-        notice("%s: %s", which.text, tried->failure.text);
+    /* The first header may be what the program was built with already. */
+    struct stat header;
+    if (trier->built && stat(trier->emission->path, &header) == 0)
+        tried->attempt.built_after = header.st_mtim;
+    make_attempt(&tried->attempt, &trier->standard);
+    trier->built = tried;
 }
 
-static void leave_as(struct trier *trier, const struct tried *tried) {
-    char *const messages = emit_header(trier->emission, candidate_of(trier, tried));
-    if (messages)
-        die(EXIT_FAILED, "the header for %s no longer compiles, so %s is left for another layout",
-            candidate_of(trier, tried)->name, trier->emission->path);
+/* Gains are counted from this. */
+static const struct attempt *base_of(const struct trier *trier) {
+    return trier->commands.original ? &trier->original : &trier->current->attempt;
 }
 
-static void print_table_of_runs(FILE *out, const struct trier *trier) {
+static const char *results_words(const struct attempt *attempt) {
+    return *attempt->failure.text                 ? "ruled out"
+           : attempt->is_the_truth                ? "the truth"
+           : is_inconclusive(&attempt->agreement) ? "unproven"
+           : attempt->agreement.widest_allowance > 0 || attempt->agreement.unsteady_bytes > 0
+               ? "agree"
+               : "identical";
+}
+
+static void add_cells(struct grid *grid, const struct trier *trier, const struct attempt *attempt) {
+    if (attempt->runs == 0 && !*attempt->failure.text)
+        return;
+    const bool is_timed = !isnan(attempt->time.value);
+    const struct attempt *const base = base_of(trier);
+    GRID_CELL(grid, "%s%s", attempt->name, attempt == &trier->current->attempt ? " (current)" : "");
+    GRID_CELL(grid, "%s", results_words(attempt));
+    GRID_CELL(grid, "%s", is_timed ? time_phrase(attempt->time.value).text : "-");
+    GRID_CELL(grid, "%zu", attempt->runs);
+    GRID_CELL(grid, "%s",
+              is_timed && attempt != base && !isnan(base->time.value)
+                  ? verdict_phrase(speedup_of(attempt->time, base->time)).text
+                  : "");
+}
+
+static void print_attempts(FILE *out, const struct trier *trier) {
     struct grid grid = {0};
-    const char *const headings[] = {"layout", "your kernels", "runs", "against current"};
+    const char *const headings[] = {"layout", "results", "your kernels", "runs",
+                                    trier->commands.original ? "against the original"
+                                                             : "against current"};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         GRID_CELL(&grid, "%s", headings[i]);
     end_heading(&grid);
-    for (const struct tried *at = trier->tried; at < trier->tried + trier->count; at++) {
-        const bool is_current = at == trier->tried, failed = *at->failure.text;
-        if (interrupted && at->runs == 0)
-            continue;
-        GRID_CELL(&grid, "%s%s", candidate_of(trier, at)->name, is_current ? " (current)" : "");
-        GRID_CELL(&grid, "%s", failed ? "ruled out" : time_phrase(at->time.value).text);
-        GRID_CELL(&grid, "%zu", at->runs);
-        GRID_CELL(&grid, "%s%s",
-                  failed       ? at->failure.text
-                  : is_current ? ""
-                               : verdict_phrase(speedup_of(at->time, trier->tried->time)).text,
-                  *at->difference.text ? ", BUT ITS OUTPUT DIFFERS" : "");
-    }
-    fputs("These are the times of your own program's kernels, added up.\n", out);
+    add_cells(&grid, trier, &trier->original);
+    for (size_t t = 0; t < trier->count; t++)
+        add_cells(&grid, trier, &trier->tried[t].attempt);
+    fputs(
+        "Results are what your program copies from the GPU. Times are of its kernels, added up.\n",
+        out);
     print_table(out, &grid, AS_TEXT);
-    for (const struct tried *at = trier->tried; at < trier->tried + trier->count; at++)
-        if (*at->difference.text)
-            fprintf(out, "%s printed %s.\n", candidate_of(trier, at)->name, at->difference.text);
-    if (trier->steady_lines.count == 0)
-        fputs("No line of its output is the same in every run, so its results were not compared.\n",
-              out);
-    fputc('\n', out);
     free_grid(&grid);
+    for (const struct tried *at = trier->tried; at < trier->tried + trier->count; at++) {
+        if (*at->attempt.failure.text)
+            fprintf(out, "%s is ruled out: %s.\n", at->attempt.name, at->attempt.failure.text);
+        if (*at->attempt.news.text)
+            fprintf(out, "%s %s.\n", at->attempt.name, at->attempt.news.text);
+    }
+    fputc('\n', out);
 }
 
-/* The lower the better. A layout whose output differs comes after all others. */
-static double rank_of(const struct trier *trier, const struct tried *tried) {
-    return tried->time.value *
-               handicap_of(trier->study->record, &candidate_of(trier, tried)->layout) +
-           (*tried->difference.text ? 2 * trier->tried->time.value : 0);
+static void leave_as(struct trier *trier, const struct tried *tried) {
+    if (emit_header(trier->emission, candidate_of(trier, tried)))
+        die(EXIT_FAILED, "the header for %s no longer compiles, so %s is left for another layout",
+            tried->attempt.name, trier->emission->path);
 }
 
-static const struct tried *recommend(FILE *out, const struct trier *trier) {
-    const struct tried *const current = trier->tried, *best = current;
-    bool all_alike = true;
-    size_t timed = 0;
-    for (const struct tried *at = current + 1; at < trier->tried + trier->count; at++) {
-        const struct interval speedup = speedup_of(at->time, current->time);
-        if (verdict_of(speedup) == VERDICT_FASTER &&
-            (best == current || rank_of(trier, at) < rank_of(trier, best)))
+static void build_again(const struct trier *trier) {
+    notice("running the command once more, to build the program with the header that is left");
+    if (!run_unchecked(trier->commands.port))
+        die(interrupted ? EXIT_INTERRUPTED : EXIT_FAILED,
+            "the command failed with %s as it is left, so build your program again",
+            trier->emission->path);
+}
+
+static _Noreturn void give_up(FILE *out, struct trier *trier, const char *why) {
+    print_attempts(out, trier);
+    fflush(out);
+    if (trier->built && trier->earlier_header) {
+        struct draft draft = start_draft(trier->emission->path);
+        fwrite(trier->earlier_header, 1, trier->earlier_bytes, draft.out);
+        finish_draft(&draft);
+    } else if (trier->built) {
+        leave_as(trier, trier->tried);
+    }
+    const char *const state = trier->built && !trier->earlier_header ? "left as aos" : "as it was";
+    if (interrupted)
+        die(EXIT_INTERRUPTED, "interrupted; %s is %s, so build your program again",
+            trier->emission->path, state);
+    notice("no layout is adopted, and %s is %s: %s", trier->emission->path, state, why);
+    if (trier->built)
+        build_again(trier);
+    exit(EXIT_FAILED);
+}
+
+static void learn_the_truth(FILE *out, struct trier *trier) {
+    struct attempt *const attempt =
+        trier->commands.original ? &trier->original : &trier->tried->attempt;
+    attempt->is_the_truth = true;
+    if (trier->commands.original)
+        make_attempt(attempt, &trier->standard);
+    else
+        try_layout(trier, trier->tried);
+    if (interrupted || *attempt->failure.text)
+        give_up(
+            out, trier,
+            phrase("%s has to work, as the others are compared with it; run its command yourself",
+                   attempt->name)
+                .text);
+    const char *const obstacle = obstacle_in(&trier->standard.truth);
+    if (obstacle)
+        give_up(out, trier,
+                phrase("the program's results cannot be compared, as %s", obstacle).text);
+}
+
+/* NULL if a run that has not differed proves its layout. */
+static const char *doubt_of(const struct attempt *attempt) {
+    if (is_inconclusive(&attempt->agreement))
+        return "over 1% of the program's results vary from run to run, by more than 0.1% if they "
+               "are floats. Give it a fixed "
+               "seed or fewer steps, sort what it appends with atomics, or allow more with "
+               "--tolerance";
+    if (attempt->has_unseen_results && !attempt->has_copied_records)
+        return "the program has managed memory or a graph that copies, whose results cannot be "
+               "seen. Let it fetch its "
+               "records with cudaMemcpy";
+    return NULL;
+}
+
+static double handicapped_ms(const struct trier *trier, const struct tried *tried) {
+    return tried->attempt.time.value *
+           handicap_of(trier->study->record, &candidate_of(trier, tried)->layout);
+}
+
+/* NULL if none is faster than the base. */
+static const struct tried *choose_winner(FILE *out, struct trier *trier) {
+    if (*trier->tried->attempt.failure.text)
+        give_up(out, trier,
+                "even as aos the port fails or differs from the original, so mend that first");
+    if (*trier->current->attempt.failure.text)
+        give_up(out, trier,
+                "the current layout fails or differs from aos, so mend that first, or leave out "
+                "--current");
+    const struct tried *best = NULL;
+    const char *doubt = NULL;
+    for (const struct tried *at = trier->tried; at < trier->tried + trier->count; at++) {
+        if (verdict_of(speedup_of(at->attempt.time, base_of(trier)->time)) != VERDICT_FASTER)
+            continue;
+        const char *const own_doubt = at->attempt.is_the_truth ? NULL : doubt_of(&at->attempt);
+        doubt = doubt ? doubt : own_doubt;
+        if (!own_doubt && (!best || handicapped_ms(trier, at) < handicapped_ms(trier, best)))
             best = at;
-        all_alike = all_alike && !(lead_of(speedup) > 1.001);
-        timed += !*at->failure.text;
     }
-    if (best != current) {
-        fprintf(out, "Recommendation: change to %s, in which your program's kernels are %s.\n",
-                candidate_of(trier, best)->name,
-                verdict_phrase(speedup_of(best->time, current->time)).text);
-        describe_layout(out, "  ", trier->study->record, &candidate_of(trier, best)->layout);
-        if (*best->difference.text)
-            fputs("But first find out why its output differs: it may be wrong.\n", out);
-    } else {
-        fprintf(out, "Recommendation: keep your struct as it is (%s). %s\n",
-                candidate_of(trier, current)->name,
-                timed ? "No other layout is 3% faster." : "No other layout ran.");
-    }
-    if (timed > 0 && all_alike)
-        fprintf(out,
-                "All times are the same: check that the command rebuilds the program with %s.\n",
-                trier->emission->path);
+    if (!best && doubt)
+        give_up(out, trier, doubt);
     return best;
 }
 
+static void print_proof(FILE *out, const struct agreement *agreement) {
+    fprintf(out, "It gave the same %zu bytes of results", agreement->compared_bytes);
+    if (agreement->widest_allowance > 0)
+        fprintf(out, ", its floats within %.2g of their size", agreement->widest_allowance);
+    if (agreement->unsteady_bytes > 0)
+        fprintf(out, "; %zu more vary by themselves", agreement->unsteady_bytes);
+    fputs(".\n", out);
+}
+
+static void recommend(FILE *out, const struct trier *trier, const struct tried *best) {
+    const char *const base = trier->commands.original ? "the original" : "your struct as it is";
+    if (!best) {
+        fprintf(out, "Recommendation: keep %s. No layout that gives its results is 3%% faster.\n",
+                base);
+        return;
+    }
+    fprintf(out, "Recommendation: change to %s, in which your program's kernels are %s%s.\n",
+            best->attempt.name,
+            verdict_phrase(speedup_of(best->attempt.time, base_of(trier)->time)).text,
+            trier->commands.original ? " than the original's" : "");
+    describe_layout(out, "  ", trier->study->record, &candidate_of(trier, best)->layout);
+    if (!best->attempt.is_the_truth)
+        print_proof(out, &best->attempt.agreement);
+}
+
 size_t try_layouts(FILE *out, const struct study *study, struct scores ranked,
-                   struct emission *emission, const char *command) {
-    struct trier trier = {study, emission, command, find_library(TIMES_LIBRARY), .count = 0};
-    const struct tried *const current = trier.tried;
+                   struct emission *emission, struct commands commands) {
+    struct trier trier = {study, emission, commands,
+                          .standard.truth = {study->record, commands.tolerance},
+                          .original = {"the original", commands.original, .time = {NAN, NAN, NAN}}};
+    if (is_regular_file(emission->path))
+        trier.earlier_header = read_file(emission->path, SIZE_MAX, &trier.earlier_bytes);
+    include(&trier, AS_DECLARED);
+    trier.current = include(&trier, study->current);
     choose_layouts(&trier, ranked);
+
     defer_interrupts(&interrupted);
-    for (size_t t = 0; t < trier.count && !interrupted; t++) {
-        try_layout(&trier, &trier.tried[t]);
-        if (*current->failure.text && !interrupted)
-            die(EXIT_FAILED, "the current layout has to work, as the others are compared with it: "
-                             "run the command yourself");
+    learn_the_truth(out, &trier);
+    /* Only a layout that is converted shows which copies hold records, so aos is compared last. */
+    for (size_t t = 1; t <= trier.count && !interrupted; t++)
+        if (!trier.tried[t % trier.count].attempt.is_the_truth)
+            try_layout(&trier, &trier.tried[t % trier.count]);
+    if (interrupted)
+        give_up(out, &trier, "");
+
+    const struct tried *const best = choose_winner(out, &trier);
+    const struct tried *const left = best ? best : trier.current;
+    print_attempts(out, &trier);
+    recommend(out, &trier, best);
+    if (trier.built != left) {
+        leave_as(&trier, left);
+        fflush(out);
+        build_again(&trier);
     }
-    if (interrupted) {
-        if (current->runs > 0)
-            print_table_of_runs(out, &trier);
-        leave_as(&trier, current);
-        die(EXIT_INTERRUPTED, "interrupted; %s is left as %s, so build your program again",
-            emission->path, candidate_of(&trier, current)->name);
-    }
-    print_table_of_runs(out, &trier);
-    const struct tried *const best = recommend(out, &trier);
-    leave_as(&trier, best);
     defer_interrupts(NULL);
-    return best->candidate;
+    free(trier.earlier_header);
+    return left->candidate;
 }

@@ -1,14 +1,19 @@
-/* Ranks layouts by the user's own program. */
+/* Proves and ranks layouts by the user's own program. */
 #ifndef COALESCE_TOOLS_ADVISE_TRYING_H
 #define COALESCE_TOOLS_ADVISE_TRYING_H
 
 #include "tools/advise/emit.h"
 #include "tools/advise/study.h"
 
-/* For the current layout and the first few of `ranked`, writes the header, runs the shell command
- * and adds up its kernels' times. Prints the answer,
- * and returns the layout that the header is left as. */
+struct commands {
+    const char *port;     /* This builds the program with the header, and runs it. */
+    const char *original; /* This runs it as it was before the port, or is NULL. */
+    double tolerance;
+};
+
+/* Tries the current layout and the first few of `ranked`, and prints the answer. Returns the layout
+ * that the header and the program are left as. Ends the program if nothing could be proven. */
 size_t try_layouts(FILE *out, const struct study *study, struct scores ranked,
-                   struct emission *emission, const char *command);
+                   struct emission *emission, struct commands commands);
 
 #endif

@@ -56,6 +56,23 @@
                        COALESCE_SAME_TYPE(COALESCE_TYPE_OF(record, member), number),               \
                    "the offset or the type of " #member)
 
+/* A new member in a hole changes no size and no offset. C++ counts the members of the class at
+ * `path` by binding `names` to them, and C by initialising them with `zeros`. */
+#define COALESCE_BARE(...) __VA_ARGS__
+#if defined(COALESCE_READING_STRUCT) || (defined(__cplusplus) && __cplusplus < 201703L)
+#define COALESCE_CHECK_NO_NEW_MEMBER(check, record, path, names, zeros)
+#elif defined(__cplusplus)
+#define COALESCE_CHECK_NO_NEW_MEMBER(check, record, path, names, zeros)                            \
+    COALESCE_HOST_FUNCTION void check(const record *coalesce_record) {                             \
+        [[maybe_unused]] const auto &[COALESCE_BARE names] = coalesce_record path;                 \
+        (void)coalesce_0;                                                                          \
+    }
+#else
+#define COALESCE_CHECK_NO_NEW_MEMBER(check, record, path, names, zeros)                            \
+    __attribute__((unused)) static const __typeof__(((record *)0)path) check = {                   \
+        COALESCE_BARE zeros};
+#endif
+
 #ifdef __NVCC__
 #define COALESCE_NVCC_PRAGMA(text) _Pragma(#text)
 #else
@@ -69,8 +86,10 @@
         COALESCE_NVCC_PRAGMA(nv_diagnostic push) COALESCE_NVCC_PRAGMA(nv_diag_suppress 1427)
 #define COALESCE_END_CHECKS COALESCE_NVCC_PRAGMA(nv_diagnostic pop) _Pragma("GCC diagnostic pop")
 #else
-#define COALESCE_BEGIN_CHECKS
-#define COALESCE_END_CHECKS
+#define COALESCE_BEGIN_CHECKS                                                                      \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"")          \
+        _Pragma("GCC diagnostic error \"-Wmissing-field-initializers\"")
+#define COALESCE_END_CHECKS _Pragma("GCC diagnostic pop")
 #endif
 
 /* ---- Reaching a scalar. */

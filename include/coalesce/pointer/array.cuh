@@ -8,7 +8,7 @@
 #ifdef __CUDACC__
 namespace coalesce::drop_in {
 
-// Records in device memory, all bytes zero at first, with what people use of thrust::device_vector.
+// Records in device memory, with what people use of thrust::device_vector.
 // Each call waits for its work. A CUDA error is thrown as a std::runtime_error.
 template <class T>
 class basic_array {
@@ -76,8 +76,8 @@ class basic_array {
         if (n <= room)
             return;
         basic_array larger;
-        check(n > ~size_t{0} / sizeof(T) ? cudaErrorMemoryAllocation
-                                         : cudaMalloc(&larger.records, n * sizeof(T)));
+        drop_in::check(n > ~size_t{0} / sizeof(T) ? cudaErrorMemoryAllocation
+                                                  : cudaMalloc(&larger.records, n * sizeof(T)));
         wait(cudaMemcpy(larger.records, records, count * sizeof(T), cudaMemcpyDefault));
         larger.count = count;
         larger.room = n;
@@ -85,8 +85,13 @@ class basic_array {
     }
 
     void resize(size_t n) {
-        const size_t old = grow_to(n);
-        wait(cudaMemset(at(old), 0, (n - old) * sizeof(T)));
+        if constexpr (std::is_default_constructible_v<T> &&
+                      !std::is_trivially_default_constructible_v<T>) {
+            resize(n, T());
+        } else {
+            const size_t old = grow_to(n);
+            wait(cudaMemset(at(old), 0, (n - old) * sizeof(T)));
+        }
     }
 
     void resize(size_t n, const T &value) {
@@ -104,7 +109,7 @@ class basic_array {
 
     iterator erase(const_iterator first, const_iterator last) {
         const ptrdiff_t start = first - cbegin();
-        basic_array rest(0);
+        basic_array rest{};
         rest.assign(ptr<const T>(last), static_cast<size_t>(cend() - last));
         wait(cudaMemcpy(records + start, rest.records, rest.count * sizeof(T), cudaMemcpyDefault));
         count = static_cast<size_t>(start) + rest.count;
@@ -120,8 +125,8 @@ class basic_array {
   private:
     // Without the wait, work on a non-blocking stream could overtake the call.
     static void wait(cudaError_t status) {
-        check(status);
-        check(cudaStreamSynchronize(nullptr));
+        drop_in::check(status);
+        drop_in::check(cudaStreamSynchronize(nullptr));
     }
 
     ptr<T> at(size_t i) { return records + static_cast<ptrdiff_t>(i); }

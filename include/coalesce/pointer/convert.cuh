@@ -135,9 +135,10 @@ class conversion {
         constexpr unsigned earlier_staged = struct_bytes + groups.earlier_bytes[Rank];
         constexpr unsigned offset = (records * earlier_staged + (1 + Rank) * spare_bytes) /
                                     detail::line_bytes * detail::line_bytes;
+        constexpr unsigned earlier_bytes = group.earlier_bytes;
         using part = detail::blob<group.stride, widest_access(group.align)>;
         auto *const parts =
-            reinterpret_cast<part *>(first.memory + first.capacity() * group.earlier_bytes);
+            reinterpret_cast<part *>(first.memory + first.capacity() * earlier_bytes);
         return tile<part>(detail::block_memory + offset, parts + first.index, count);
     }
 

@@ -12,14 +12,16 @@ struct named_address;
 
 COALESCE_BEGIN_ANY_CALL
 
-// p[i] where the struct is whole: the record itself. It warns of the copies that, in a layout with
+// p[i] where the struct is whole: the record itself. It refuses the copies that, in a layout with
 // proxies, would go on referring to the array.
 template <class T>
 struct coalesce_checked : T {
-    COALESCE_WARN("in another layout this would not copy the record, but refer to it: name the "
-                  "struct's type in place of auto or a template parameter")
     COALESCE_HOST_DEVICE coalesce_checked(const coalesce_checked &other)
-        : T(static_cast<const T &>(other)) {}
+        : T(static_cast<const T &>(other)) {
+        static_assert(sizeof(T) == 0,
+                      "In another layout this would not copy the record, but refer to it. Name the "
+                      "struct's type in place of auto or a template parameter.");
+    }
 
     using T::operator=;
     COALESCE_HOST_DEVICE coalesce_checked &operator=(const coalesce_checked &other) {

@@ -30,7 +30,7 @@ struct device_record {
         return *coalesce_record;
 #else
         alignas(value) unsigned char bytes[sizeof(value)];
-        check(cudaMemcpy(bytes, coalesce_record, sizeof bytes, cudaMemcpyDeviceToHost));
+        drop_in::check(cudaMemcpy(bytes, coalesce_record, sizeof bytes, cudaMemcpyDeviceToHost));
         return *static_cast<value *>(static_cast<void *>(bytes));
 #endif
     }
@@ -39,8 +39,8 @@ struct device_record {
 #ifdef __CUDA_ARCH__
         *coalesce_record = record;
 #else
-        check(cudaMemcpy(coalesce_record, __builtin_addressof(record), sizeof record,
-                         cudaMemcpyHostToDevice));
+        drop_in::check(cudaMemcpy(coalesce_record, __builtin_addressof(record), sizeof record,
+                                  cudaMemcpyHostToDevice));
 #endif
         return *this;
     }

@@ -2,17 +2,11 @@
 // methods.
 #pragma once
 
+#include "coalesce/detail/known_types.cuh"
 #include "coalesce/pointer/accessors.h"
 #include "coalesce/pointer/methods.cuh"
 
 namespace coalesce::drop_in {
-
-struct any_value_proxy : proxy {
-    COALESCE_HOST_DEVICE any_value_proxy(cursor record, unsigned offset) : proxy(record, offset) {}
-};
-
-template <class Argument>
-using is_value_proxy = std::is_base_of<any_value_proxy, Argument>;
 
 template <class Argument, class = std::enable_if_t<!is_value_proxy<Argument>::value>>
 COALESCE_HOST_DEVICE const Argument &plain(const Argument &value) {
@@ -25,16 +19,26 @@ COALESCE_HOST_DEVICE std::remove_const_t<Held> plain(const Argument &value) {
     return value.coalesce_get();
 }
 
+// A class with a const member has no assignment, and is stored as a new record is.
+template <class Value>
+constexpr bool is_assigned_as_bytes =
+    std::is_trivially_copy_assignable_v<Value> || !std::is_copy_assignable_v<Value> ||
+    detail::is_linear_algebra<Value>;
+
 COALESCE_BEGIN_ANY_CALL
 
 template <class Self, class Value>
 struct value_proxy : any_value_proxy {
     using coalesce_self = Self;
+    using coalesce_proxy = Self;
     using coalesce_value = Value;
     using coalesce_plain = std::remove_const_t<Value>;
 
     COALESCE_HOST_DEVICE value_proxy(cursor record, unsigned offset)
         : any_value_proxy(record, offset) {}
+
+    static constexpr bool coalesce_has_bytes = true;
+    COALESCE_HOST_DEVICE unsigned coalesce_find(const volatile void *) const { return elsewhere; }
 
     COALESCE_HOST_DEVICE void coalesce_read(unsigned char *value) const {
         self().coalesce_each(reading{coalesce_record, value});
@@ -45,12 +49,12 @@ struct value_proxy : any_value_proxy {
     }
 
     COALESCE_HOST_DEVICE coalesce_plain coalesce_get() const {
-        return working_copy<Self, const Value>(self()).value();
+        return working_copy<Self, const Value, false>(self()).value();
     }
     COALESCE_HOST_DEVICE operator coalesce_plain() const { return coalesce_get(); }
 
     COALESCE_HOST_DEVICE const Self &coalesce_set(const coalesce_plain &value) const {
-        if (!std::is_trivially_destructible_v<Value>)
+        if constexpr (!is_assigned_as_bytes<coalesce_plain>)
             working_copy<Self, Value>(self()).value() = value;
         else
             self().coalesce_write(
@@ -90,7 +94,7 @@ struct value_proxy : any_value_proxy {
         return working_copy<Self, Value>(self()).value()--;
     }
 
-    COALESCE_PROXY_METHOD(COALESCE_HOST_DEVICE, operator(), -1)
+    COALESCE_PROXY_METHOD(COALESCE_HOST_DEVICE, operator(), false)
 
     template <class Argument>
     COALESCE_HOST_DEVICE auto operator[](Argument k) const ->
@@ -123,6 +127,20 @@ struct class_proxy : value_proxy<Self, Value> {
     COALESCE_HOST_DEVICE void *coalesce_address(unsigned byte) const {
         return address(this->coalesce_record,
                        layout_of<Owner>::locate(Low, High, this->coalesce_offset + byte));
+    }
+    COALESCE_HOST_DEVICE unsigned coalesce_find(const volatile void *target) const {
+#ifdef __CUDA_ARCH__
+        // Using the address of a variable would take it out of its register.
+        if (__isLocal(const_cast<const void *>(target)))
+            return elsewhere;
+#endif
+        const cursor record = this->coalesce_record;
+        const size_t at = reinterpret_cast<size_t>(target);
+        unsigned found = elsewhere;
+        if (at - reinterpret_cast<size_t>(record.memory) <
+            record.capacity() * layout_of<Owner>::record_bytes)
+            coalesce_each(finding{record, at, &found});
+        return found;
     }
 };
 
@@ -194,8 +212,12 @@ struct unaligned : value_proxy<unaligned<Record, Member, Low, High>, like<Record
         memcpy(value, coalesce_address(0), sizeof(Member));
     }
     COALESCE_HOST_DEVICE void coalesce_write(const unsigned char *value,
-                                             const unsigned char *) const {
-        memcpy(coalesce_address(0), value, sizeof(Member));
+                                             const unsigned char *before) const {
+        bool is_changed = !before;
+        for (size_t k = 0; k < sizeof(Member) && !is_changed; k++)
+            is_changed = value[k] != before[k];
+        if (is_changed)
+            memcpy(coalesce_address(0), value, sizeof(Member));
     }
 };
 
@@ -219,6 +241,8 @@ struct bit_field : value_proxy<bit_field<Record, Member, Low, High, First, Count
         : value_proxy<bit_field, coalesce_value>(record, offset) {}
     COALESCE_ASSIGNABLE(bit_field)
 
+    static constexpr bool coalesce_has_bytes = false;
+
     COALESCE_HOST_DEVICE unsigned char *coalesce_address(unsigned) const {
         return address(this->coalesce_record,
                        layout_of<Record>::locate(Low, High, this->coalesce_offset));
@@ -229,10 +253,14 @@ struct bit_field : value_proxy<bit_field<Record, Member, Low, High, First, Count
         memcpy(value, &bits, sizeof(coalesce_value));
     }
     COALESCE_HOST_DEVICE void coalesce_write(const unsigned char *value,
-                                             const unsigned char *) const {
+                                             const unsigned char *before) const {
         unsigned long long bits = 0;
+        unsigned long long earlier_bits = 0;
         memcpy(&bits, value, sizeof(coalesce_value));
-        coalesce_write_bits(coalesce_address(0), First, Count, bits);
+        if (before)
+            memcpy(&earlier_bits, before, sizeof(coalesce_value));
+        if (!before || bits != earlier_bits)
+            coalesce_write_bits(coalesce_address(0), First, Count, bits);
     }
 };
 

@@ -15,8 +15,8 @@ struct access {
     using reference = held<Record>;
 
     struct arrow {
-        const typename Element::coalesce_pointee record;
-        COALESCE_HOST_DEVICE const typename Element::coalesce_pointee *operator->() const {
+        const Element record;
+        COALESCE_HOST_DEVICE const Element *operator->() const {
             return __builtin_addressof(record);
         }
     };
@@ -26,7 +26,22 @@ struct access {
     static COALESCE_HOST_DEVICE cursor simplest(cursor record) { return record; }
 };
 
-// And where it is the record.
+#ifdef __NVCC__
+[[maybe_unused]] static __constant__ unsigned char *address_zero;
+#endif
+
+// Unlike a raw pointer, one inside a kernel's parameter is taken by nvcc for one that may point
+// into a local array, so the kernel reloads what it has just stored. One from constant memory is
+// not.
+COALESCE_HOST_DEVICE void *apart_from_locals(unsigned char *memory) {
+#if defined(__NVCC__) && defined(__CUDA_ARCH__)
+    if (!(__isShared(memory) | __isLocal(memory) | __isConstant(memory)))
+        return address_zero + reinterpret_cast<size_t>(memory);
+#endif
+    return memory;
+}
+
+// How a pointer reaches p[i] where that is the record.
 template <class Record, class Whole>
 struct access<Record, Whole &> {
     static constexpr bool is_whole = true;
@@ -36,17 +51,22 @@ struct access<Record, Whole &> {
 
     static COALESCE_HOST_DEVICE result at(cursor record) { return *arrow_to(record); }
     static COALESCE_HOST_DEVICE arrow arrow_to(cursor record) {
-        return static_cast<Whole *>(static_cast<void *>(simplest(record).memory));
+        constexpr bool is_as_declared = layout_of<Record>::record_bytes == sizeof(Record) &&
+                                        layout_of<Record>::first_group_align <= alignof(Record);
+        if constexpr (is_as_declared)
+            return static_cast<Whole *>(apart_from_locals(record.memory)) + record.index;
+        else
+            return static_cast<Whole *>(static_cast<void *>(simplest(record).memory));
     }
     // One record has many cursors, as &p[i] does not know where the array starts.
     static COALESCE_HOST_DEVICE cursor simplest(cursor record) {
-        constexpr location start = {0,
-                                    layout_of<Record>::record_bytes,
-                                    1,
-                                    0,
-                                    alignof(Record),
-                                    layout_of<Record>::first_group_align,
-                                    0};
+        const location start = {0,
+                                layout_of<Record>::record_bytes,
+                                1,
+                                0,
+                                alignof(Record),
+                                layout_of<Record>::first_group_align,
+                                0};
         return {address(record, start), 0, 0};
     }
 };
@@ -111,7 +131,7 @@ class basic_ptr {
     COALESCE_HOST_DEVICE basic_ptr(std::nullptr_t) : coalesce_cursor{nullptr, 0, 0} {}
     COALESCE_HOST_DEVICE explicit basic_ptr(cursor record) : coalesce_cursor(record) {}
 
-    // `memory` has bytes(n), and is aligned to 16.
+    // `memory` has bytes(n), and is aligned to 16, or as the struct is if that is more.
     COALESCE_HOST_DEVICE basic_ptr(memory_type memory, size_t n)
         : coalesce_cursor(cursor::first_of(const_cast<void *>(memory), n)) {}
 

@@ -161,10 +161,17 @@ class layout {
     }
 
   private:
+    // Device code cannot refer to the list. With -rdc it would load a constexpr struct from memory,
+    // so each number is a constant of its own.
     template <size_t Number>
     static COALESCE_HOST_DEVICE constexpr run run_at() {
-        constexpr run copy = runs.all[Number]; // Device code cannot refer to the list itself.
-        return copy;
+#define COALESCE_OF_RUN(member) std::integral_constant<unsigned, runs.all[Number].member>::value
+        return {{COALESCE_OF_RUN(first.size), COALESCE_OF_RUN(first.group),
+                 COALESCE_OF_RUN(first.offset), COALESCE_OF_RUN(first.in_struct)},
+                {COALESCE_OF_RUN(group.stride), COALESCE_OF_RUN(group.tile),
+                 COALESCE_OF_RUN(group.align), COALESCE_OF_RUN(group.earlier_bytes)},
+                COALESCE_OF_RUN(count)};
+#undef COALESCE_OF_RUN
     }
 
     template <class Visitor, size_t... Numbers>
@@ -198,8 +205,8 @@ class layout {
 
     template <size_t Number, class Mover>
     static COALESCE_HOST_DEVICE void move_run(extent member, unsigned start, const Mover &mover) {
-        constexpr run scalars = run_at<Number>();
-        constexpr unsigned size = scalars.first.size;
+        const run scalars = run_at<Number>();
+        constexpr unsigned size = run_at<Number>().first.size;
         COALESCE_UNROLL
         for (unsigned first = scalars.start(); first < scalars.end(); first += size) {
             if (first >= member.start && first + size <= member.end) {

@@ -70,7 +70,24 @@ template <class P>
 __global__ void bind_and_add(P p) {
     auto &[at, tint, mass, id] = p[1 + threadIdx.x];
     at.x = tint[2] + mass + static_cast<float>(id);
-    p[0].weigh_down(2);
+    atomicAdd(&p[0].mass, 2);
+    p[300 + threadIdx.x].recount(p[300 + threadIdx.x].id);
+    p[600 + threadIdx.x].lean(p[600 + threadIdx.x].at);
+}
+
+// The compiler cannot tell here which memory the pointer is in.
+template <class P>
+__device__ __noinline__ void renumber(P p) {
+    p[threadIdx.x].id += 3;
+}
+
+__global__ void in_shared_memory(coalesce::ptr<bead> p) {
+    __shared__ uint4 memory[256 * 2 * sizeof(bead) / sizeof(uint4)];
+    const coalesce::ptr<bead> staged(memory, blockDim.x);
+    staged[threadIdx.x] = p[threadIdx.x];
+    renumber(staged);
+    p[threadIdx.x] = staged[threadIdx.x];
+    renumber(p);
 }
 
 // Each step leaves what it did in `seen`.
@@ -97,7 +114,7 @@ static std::vector<beads> port() {
     OK(cudaMemset(q + 500, 0, 33 * sizeof(bead)));
     look(q, n), look(p + 10, 5);
     bind_and_add<<<1, 256>>>(p);
-    look(p, 300);
+    look(p, 900);
 
     thrust::for_each(thrust::device, p, p + 9, grow{});
     thrust::sort(thrust::device, p, p + n, by_id{}), look(p, n);
@@ -128,6 +145,14 @@ static std::vector<beads> port() {
     OK(coalesce::copy_if(temp.data().get(), room, p, q, count.data().get(), n, is_odd{})),
         look(q, count[0]);
     EXPECT(coalesce::gather(p, map.data().get(), p + 5, 10) == cudaErrorInvalidValue);
+
+    P pinned;
+    OK(cudaMallocHost(&pinned, 1000 * sizeof(bead)));
+    OK(cudaMemcpy(pinned, p + 7, 1000 * sizeof(bead), cudaMemcpyDeviceToHost));
+    pinned[5].mass += pinned[999].at.z;
+    OK(cudaMemcpy(q, pinned, 1000 * sizeof(bead), cudaMemcpyHostToDevice));
+    look(q, 1000);
+    OK(cudaFreeHost(pinned));
 
     OK(cudaFree(p));
     OK(cudaFreeAsync(q, stream));
@@ -172,6 +197,8 @@ static void on_the_device() {
     coalesce::array<bead> a = start(10);
     const beads back = a;
     EXPECT(same(back, start(10)));
+    in_shared_memory<<<1, 10>>>(a.data());
+    EXPECT(static_cast<bead>(a[9]).id == back[9].id + 6);
     EXPECT(cudaMemset(a.data(), 0, sizeof(bead) + 1) == cudaErrorInvalidValue);
 }
 

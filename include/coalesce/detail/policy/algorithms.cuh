@@ -31,8 +31,8 @@ struct compare_at {
 
 template <class Scratch, class T>
 void reorder(Scratch &memory, T *records, void *spare, const unsigned *order, size_t n) {
-    throw_on_error(move_rows<mapped::source>(records, index_in<unsigned>{order},
-                                             static_cast<T *>(spare), n, memory.stream));
+    detail::throw_on_error(move_rows<mapped::source>(records, index_in<unsigned>{order},
+                                                     static_cast<T *>(spare), n, memory.stream));
     memory.copy(static_cast<const T *>(spare), records, n);
 }
 
@@ -47,7 +47,7 @@ void sort_by_indices(Scratch &memory, Key *keys, Value *values, size_t n, Compar
     constexpr size_t moved_key_bytes = is_compared_through_an_index<Key> ? sizeof(Key) : 0;
     unsigned *const order = memory.template take<unsigned>(n);
     void *const spare = memory.template take<char>(n * std::max(moved_key_bytes, sizeof(Value)));
-    throw_on_error(coalesce::tabulate(order, n, own_index{}, memory.stream));
+    detail::throw_on_error(coalesce::tabulate(order, n, own_index{}, memory.stream));
     const auto policy = thrust::cuda::par_nosync(memory).on(memory.stream);
     if constexpr (is_compared_through_an_index<Key>) {
         thrust::stable_sort(policy, order, order + n, compare_at<Key, Compare>{keys, compare});
@@ -89,8 +89,9 @@ const size_t *filter_into(Scratch &memory, const T *in, T *out, size_t n, Keep k
     const size_t block_count = n / filter_shape<T>::records + 1;
     progress *const blocks = memory.template take<progress>(block_count + 1);
     auto *const count = reinterpret_cast<size_t *>(blocks + block_count);
-    throw_on_error(cudaMemsetAsync(blocks, 0, block_count * sizeof *blocks, memory.stream));
-    throw_on_error(launch_filter<KeepsRest>(in, out, count, n, keep, blocks, memory.stream));
+    detail::throw_on_error(cudaMemsetAsync(blocks, 0, block_count * sizeof *blocks, memory.stream));
+    detail::throw_on_error(
+        launch_filter<KeepsRest>(in, out, count, n, keep, blocks, memory.stream));
     return count;
 }
 
@@ -124,7 +125,7 @@ size_t partition_records(Scratch &memory, T *records, size_t n, Predicate predic
     T *const spare = memory.template take<T>(n);
     const size_t *const count =
         filter_into<true>(memory, records, spare, n, where<true, Predicate>{predicate});
-    throw_on_error(
+    detail::throw_on_error(
         move_rows<mapped::source>(spare, rest_reversed{count, n}, records, n, memory.stream));
     return memory.read(count);
 }
@@ -147,7 +148,7 @@ struct exchange_ends {
 
 template <class T>
 void reverse_records(T *records, size_t n, cudaStream_t stream) {
-    throw_on_error(as_blobs(records, records, [&](auto *, auto *all) {
+    detail::throw_on_error(as_blobs(records, records, [&](auto *, auto *all) {
         using Blob = std::remove_pointer_t<decltype(all)>;
         return for_each_index(n / 2 * Blob::count, exchange_ends<Blob>{all, n}, stream);
     }));
@@ -162,9 +163,9 @@ struct always {
 template <class Scratch, class T, class Index>
 void scatter_records(Scratch &memory, const T *in, const Index *map, T *out, size_t n) {
     size_t bytes = 0;
-    throw_on_error(coalesce::scatter(nullptr, bytes, in, map, out, n));
+    detail::throw_on_error(coalesce::scatter(nullptr, bytes, in, map, out, n));
     carver storage(memory.template take<char>(bytes));
-    throw_on_error(sector_scatter<T>(storage, n).run(in, map, out, n, memory.stream));
+    detail::throw_on_error(sector_scatter<T>(storage, n).run(in, map, out, n, memory.stream));
 }
 
 // The functor gets the record itself, as in Thrust, and only its results are staged.

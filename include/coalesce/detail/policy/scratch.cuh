@@ -52,7 +52,7 @@ class kept_block {
 
     void give_up() {
         if (borrow(false))
-            throw_on_error(cudaFree(std::exchange(memory, nullptr)));
+            detail::throw_on_error(cudaFree(std::exchange(memory, nullptr)));
     }
 
   private:
@@ -76,7 +76,7 @@ class kept_block {
             return true;
         // Each context has its own default stream, so a block is not found again on another device,
         // or after cudaDeviceReset has freed it.
-        throw_on_error(cudaStreamGetId(cudaStreamLegacy, &context));
+        detail::throw_on_error(cudaStreamGetId(cudaStreamLegacy, &context));
         if (const std::lock_guard<std::mutex> held(lock());
             auto idle = idle_blocks().extract(context))
             memory = idle.mapped();
@@ -138,13 +138,14 @@ class scratch {
 
     template <class T>
     void copy(const T *from, T *to, size_t count) const {
-        throw_on_error(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream));
+        detail::throw_on_error(
+            cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream));
     }
 
     size_t read(const size_t *on_device) const {
         size_t value = 0;
         copy(on_device, &value, 1);
-        throw_on_error(cudaStreamSynchronize(stream));
+        detail::throw_on_error(cudaStreamSynchronize(stream));
         return value;
     }
 
@@ -157,7 +158,7 @@ class scratch {
 
     void release() {
         if (std::uncaught_exceptions() > 0 || !buffers.empty())
-            throw_on_error(cudaStreamSynchronize(stream));
+            detail::throw_on_error(cudaStreamSynchronize(stream));
         for (const buffer &taken : std::exchange(buffers, {}))
             thrust::return_temporary_buffer(source, taken.first, taken.second);
     }

@@ -78,11 +78,11 @@ bool take_over(const Policy &policy, Work work) {
     try {
         work(memory);
     } catch (const std::bad_alloc &) {
-        throw_on_error(cudaStreamSynchronize(memory.stream));
+        detail::throw_on_error(cudaStreamSynchronize(memory.stream));
         memory.make_room();
         return false;
     }
-    throw_on_error(cudaStreamSynchronize(memory.stream));
+    detail::throw_on_error(cudaStreamSynchronize(memory.stream));
     return true;
 }
 
@@ -106,7 +106,7 @@ struct asked_about {
 template <class T, class Predicate, unsigned Arguments>
 footprint footprint_of() {
     footprint use = {};
-    throw_on_error(find_footprint<T, asked_about<T, Predicate, Arguments>>(&use));
+    detail::throw_on_error(find_footprint<T, asked_about<T, Predicate, Arguments>>(&use));
     return use;
 }
 
@@ -248,7 +248,7 @@ bool try_fill(const Policy &policy, Iterator first, Iterator last, const T &valu
     if constexpr (are_alike_and_wide<const T *, Iterator>) {
         const ptrdiff_t n = last - first;
         return is_worth_taking(n, sizeof(T)) && take_over(policy, [&](auto &memory) {
-                   throw_on_error(
+                   detail::throw_on_error(
                        coalesce::tabulate(raw(first), n, always<T>{value}, memory.stream));
                });
     } else {
@@ -263,7 +263,7 @@ bool try_gather(const Policy &policy, Map first, Map last, In in, Out out) {
         return is_worth_taking(n, movable_bytes<In>()) && are_apart(first, out, n) &&
                starts_outside(in, out, n) && take_over(policy, [&](auto &memory) {
                    const index_in<value_of<Map>> map = {raw(first)};
-                   throw_on_error(
+                   detail::throw_on_error(
                        move_rows<mapped::source>(raw(in), map, raw(out), n, memory.stream));
                });
     } else {
@@ -317,15 +317,15 @@ void transform_records(In *in, Out *out, size_t n, Functor functor, const transf
     using record = std::remove_const_t<In>;
     if constexpr (fits_a_tile<In> && may_get_a_copy<Functor, record, Out>()) {
         if (needs.reads_all)
-            return throw_on_error(
+            return detail::throw_on_error(
                 launch(transform_kernel<In, Out, Functor>,
                        fitted_to(transform_geometry(sizeof(In), sizeof(Out)), needs), n, stream, in,
                        out, n, functor));
     }
     using results = applied_in_place<In, Functor>;
-    throw_on_error(launch(tabulate_kernel<Out, results>,
-                          fitted_to(tabulate_geometry(sizeof(Out)), needs), n, stream, out, n,
-                          results{in, functor}));
+    detail::throw_on_error(launch(tabulate_kernel<Out, results>,
+                                  fitted_to(tabulate_geometry(sizeof(Out)), needs), n, stream, out,
+                                  n, results{in, functor}));
 }
 
 template <class Policy, class In, class Out, class Functor>
@@ -338,7 +338,7 @@ bool try_transform(const Policy &policy, In first, In last, Out out, Functor fun
         const bool is_in_place =
             movable_bytes<In>() == sizeof(result) && address_of(raw(first)) == address_of(raw(out));
         transform_needs needs;
-        throw_on_error(find_transform_needs<pointee<In>, result, Functor>(&needs));
+        detail::throw_on_error(find_transform_needs<pointee<In>, result, Functor>(&needs));
         const bool wins_with_a_loop =
             sizeof(result) <= tuning::widest_looping_transform && alignof(result) < vector_bytes;
         return (is_in_place || are_apart(first, out, n)) && !needs.assigns &&

@@ -1,0 +1,8 @@
+#pragma once
+
+struct drop {
+    float height;
+    float speed;
+    char kind;
+    double rest[14];
+};
