@@ -67,6 +67,7 @@ static struct task task_of(size_t variant, const struct series *of, size_t n) {
 
 const struct experiment banks_experiment = {
     .name = "banks",
+    .kind = KIND_IS_CACHED,
     .question = "What do bank conflicts cost?",
     PATTERN_STEPS(task_of),
 };

@@ -53,6 +53,7 @@ static const struct series series[] = {
 
 const struct experiment cache_experiment = {
     .name = "cache",
+    .kind = KIND_IS_CACHED,
     .question = "Does layout matter when the data is in L1 or L2?",
     VARIANTS(variants),
     SERIES(series),

@@ -99,6 +99,7 @@ static struct error check(struct trial *trial) {
 
 const struct experiment comparator_experiment = {
     .name = "comparator",
+    .kind = KIND_IS_SORTING,
     .question = "Where should my comparator keep its 10-byte table?",
     VARIANTS(variants),
     SERIES(series),

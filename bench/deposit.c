@@ -83,6 +83,7 @@ static struct error check(struct trial *trial) {
 
 const struct experiment deposit_experiment = {
     .name = "deposit",
+    .kind = KIND_IS_ATOMICS,
     .question = "Which layout suits atomic adds?",
     VARIANTS(variants),
     SERIES(series),

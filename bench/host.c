@@ -44,6 +44,7 @@ static const struct series series[] = {
 
 const struct experiment host_experiment = {
     .name = "host",
+    .kind = KIND_IS_LINK,
     .question = "What does an uncoalesced access cost in mapped host memory?",
     VARIANTS(variants),
     SERIES(series),

@@ -185,6 +185,7 @@ static struct error release(struct trial *trial) {
 
 const struct experiment sort_experiment = {
     .name = "sort",
+    .kind = KIND_IS_SORTING,
     .question = "Which sorts pairs faster: a zip, sort_by_key or structs?",
     VARIANTS(variants),
     SERIES(series),

@@ -144,6 +144,7 @@ static struct error release(struct trial *trial) {
 
 const struct experiment sort_wide_experiment = {
     .name = "sort-wide",
+    .kind = KIND_IS_SORTING,
     .question = "Is it faster to sort wide records, or to sort indices and gather?",
     VARIANTS(variants),
     SERIES(series),

@@ -78,6 +78,7 @@ static struct error check(struct trial *trial) {
 
 const struct experiment transfer_experiment = {
     .name = "transfer",
+    .kind = KIND_IS_LINK,
     .question = "What does layout cost between host and device?",
     VARIANTS(variants),
     SERIES(series),

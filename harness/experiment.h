@@ -107,6 +107,8 @@ struct variant {
 
 struct experiment {
     const char *name, *question;
+    const char
+        *kind; /* This is for the ranking, where order and sectors do not tell it: see row.h. */
     const struct variant *variants;
     size_t variant_count;
     const struct series *series;

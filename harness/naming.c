@@ -40,6 +40,7 @@ struct row row_for(const struct experiment *experiment, const struct trial *tria
     row.experiment = experiment->name;
     row.question = experiment->question;
     row.workload = series->workload;
+    row.kind = experiment->kind ? experiment->kind : "";
     row.varies = series->varies ? series->varies : "";
     row.order = orders[series->order];
     row.headline = series->headline ? series->headline : "";

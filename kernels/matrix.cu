@@ -63,25 +63,44 @@ __global__ void five_point_tile_plain(const unsigned *__restrict__ in, unsigned 
             tile[y][x] + tile[y - 1][x] + tile[y + 1][x] + tile[y][x - 1] + tile[y][x + 1];
 }
 
-// What limits all of those is one word in flight per thread. Here a thread loads a strip of a
-// column before it stores any of it, and keeps the neighbours above and below in registers.
+// What limits all of those is one word in flight per thread. Here a thread loads a strip that is
+// `Width` words wide before it stores any of it, and so has most neighbours in registers.
+template <int Width>
 __global__ void five_point_by_strips(const unsigned *__restrict__ in, unsigned *__restrict__ out,
                                      Matrix m) {
+    struct alignas(Width * sizeof(unsigned)) Words {
+        unsigned at[Width];
+    };
     constexpr int strip = MATRIX_STRIP_ROWS;
-    const int column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
-              first = static_cast<int>(blockIdx.y * strip);
-    unsigned own[strip + 2], sides[strip];
+    const int column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x) * Width;
+    const int first = static_cast<int>(blockIdx.y * strip);
+    const int last_row = static_cast<int>(m.rows) - 1;
+    if (column >= static_cast<int>(m.columns))
+        return;
+    Words own[strip + 2];
+    unsigned left[strip];
+    unsigned right[strip];
 #pragma unroll
     for (int k = 0; k < strip + 2; k++)
-        own[k] = clamped(in, m, first + k - 1, column);
+        own[k] = *reinterpret_cast<const Words *>(
+            &in[min(max(first + k - 1, 0), last_row) * m.pitch + column]);
 #pragma unroll
-    for (int k = 0; k < strip; k++)
-        sides[k] = own[k] + own[k + 2] + clamped(in, m, first + k, column - 1) +
-                   clamped(in, m, first + k, column + 1);
+    for (int k = 0; k < strip; k++) {
+        left[k] = clamped(in, m, first + k, column - 1);
+        right[k] = clamped(in, m, first + k, column + Width);
+    }
 #pragma unroll
-    for (int k = 0; k < strip; k++)
-        if (first + k < static_cast<int>(m.rows) && column < static_cast<int>(m.columns))
-            out[(first + k) * m.pitch + column] = own[k + 1] + sides[k];
+    for (int k = 0; k < strip; k++) {
+        const Words row = own[k + 1];
+        Words sums;
+#pragma unroll
+        for (int w = 0; w < Width; w++)
+            sums.at[w] = own[k].at[w] + own[k + 2].at[w] + row.at[w] +
+                         (w > 0 ? row.at[w - 1] : left[k]) +
+                         (w + 1 < Width ? row.at[w + 1] : right[k]);
+        if (first + k <= last_row)
+            *reinterpret_cast<Words *>(&out[(first + k) * m.pitch + column]) = sums;
+    }
 }
 
 using Kernel = void(const unsigned *, unsigned *, Matrix);
@@ -121,7 +140,10 @@ C_API five_point_by_tiles(const pattern_job *job) {
 }
 
 C_API five_point_tuned(const pattern_job *job) {
-    return run(five_point_by_strips, job,
-               {blocks_for(job->columns, BLOCK_THREADS), blocks_for(job->rows, MATRIX_STRIP_ROWS)},
+    constexpr unsigned vector_words = 4;
+    const bool has_vectors = (job->columns | job->pitch) % vector_words == 0;
+    const size_t threads = has_vectors ? job->columns / vector_words : job->columns;
+    return run(has_vectors ? five_point_by_strips<vector_words> : five_point_by_strips<1>, job,
+               {blocks_for(threads, BLOCK_THREADS), blocks_for(job->rows, MATRIX_STRIP_ROWS)},
                BLOCK_THREADS);
 }

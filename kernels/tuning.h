@@ -28,7 +28,7 @@ enum {
     STENCIL_PLANES = 16,
 
     /* matrix and occupancy: so many loads per thread keep enough bytes in flight. */
-    MATRIX_STRIP_ROWS = 8,
+    MATRIX_STRIP_ROWS = 4,
     FEW_WARPS_DEPTH = 4,
 
     /* loads: an SM has so many tiles of 8 KiB on their way. */

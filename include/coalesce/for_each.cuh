@@ -71,8 +71,8 @@ cudaError_t visit_as_is_fastest(T *records, size_t n, Functor functor, cudaStrea
     } else {
         if (use.written_words == 0)
             return visit_whole<const T>(records, n, on_writable_copy<T, Functor>{functor}, stream);
-        return launch(changes_kernel<T, Functor, member_grain<T>>, changes_geometry(sizeof(T)), n,
-                      stream, records, n, functor);
+        return launch(changes_kernel<T, Functor, T>, changes_geometry(sizeof(T)), n, stream,
+                      records, n, functor);
     }
 }
 

@@ -18,11 +18,12 @@ struct visit_member {
     }
 };
 
-// What is written back is the changes in grains of `Grain` bytes, or with this all that was loaded.
-constexpr unsigned no_grain = 0;
+// What is written back is the changes, in the grains of a `Changed`. With this, it is all that was
+// loaded.
+struct anything;
 
 // A warp moves the `Chunks` chunks around the member in each of its structs, and no others.
-template <class T, class Member, unsigned Chunks, unsigned Grain, class Functor>
+template <class T, class Member, unsigned Chunks, class Changed, class Functor>
 __global__ void member_kernel(T *records, size_t n, unsigned offset, Functor functor) {
     using rows = warp_rows<widest_access(sizeof(T)), Chunks>;
     using chunk = typename rows::chunk;
@@ -42,10 +43,10 @@ __global__ void member_kernel(T *records, size_t n, unsigned offset, Functor fun
     const rows staged = {slots + threadIdx.x / warp_lanes * warp_lanes * rows::pitch};
     [[maybe_unused]] const auto loaded = staged.fetch(address_of_chunk);
     visit_member<Member, Functor>{offset_in_row, functor}(*staged.own(), i);
-    if constexpr (Grain == no_grain)
+    if constexpr (std::is_same_v<Changed, anything>)
         staged.put_back(address_of_chunk);
     else
-        staged.template put_back_changes<Grain>(address_of_chunk, loaded);
+        staged.template put_back_changes<member_grain<Changed>>(address_of_chunk, loaded);
 }
 
 template <class T>
@@ -64,7 +65,7 @@ cudaError_t visit_members_directly(T *records, size_t n, unsigned offset, Functo
 }
 
 // `Bytes` is the member with the rest of the granules that it lies in.
-template <unsigned Bytes, class Member, unsigned Grain, class T, class Functor>
+template <unsigned Bytes, class Member, class Changed, class T, class Functor>
 cudaError_t stage_members(T *records, size_t n, unsigned offset, Functor functor,
                           cudaStream_t stream) {
     constexpr unsigned chunk_bytes = widest_access(sizeof(T));
@@ -74,18 +75,18 @@ cudaError_t stage_members(T *records, size_t n, unsigned offset, Functor functor
         // The functor works in the tile, as an offset that is no constant would spill a copy.
         using plain = blob_like<T>;
         auto *const all = reinterpret_cast<plain *>(records);
-        if constexpr (Grain == no_grain)
+        if constexpr (std::is_same_v<Changed, anything>)
             return launch(whole_records_kernel<plain, visitor, false>, struct_geometry(sizeof(T)),
                           n, stream, all, n, visitor{offset, functor});
         else
-            return launch(changes_kernel<plain, visitor, Grain, false>, changes_geometry(sizeof(T)),
-                          n, stream, all, n, visitor{offset, functor});
+            return launch(changes_kernel<plain, visitor, Changed, false>,
+                          changes_geometry(sizeof(T)), n, stream, all, n, visitor{offset, functor});
     } else {
         if constexpr (Bytes > alignof(Member) && Bytes <= tuning::widest_staged_member &&
                       alignof(Member) <= chunk_bytes) {
             constexpr unsigned chunks = Bytes / chunk_bytes;
             if (address_of(records) % chunk_bytes == 0)
-                return launch(member_kernel<T, Member, chunks, Grain, Functor>,
+                return launch(member_kernel<T, Member, chunks, Changed, Functor>,
                               member_geometry<T>((chunks | 1) * chunk_bytes), n, stream, records, n,
                               offset, functor);
         }
@@ -93,7 +94,7 @@ cudaError_t stage_members(T *records, size_t n, unsigned offset, Functor functor
     }
 }
 
-template <class Member, unsigned Grain, class T, class Functor>
+template <class Member, class Changed, class T, class Functor>
 cudaError_t stage_granules(T *records, size_t n, unsigned offset, Functor functor,
                            cudaStream_t stream) {
     constexpr unsigned granule = granule_of(sizeof(T));
@@ -101,10 +102,10 @@ cudaError_t stage_granules(T *records, size_t n, unsigned offset, Functor functo
     constexpr bool can_straddle = fewest - sizeof(Member) + alignof(Member) < granule;
     if constexpr (can_straddle) {
         if (offset % granule + sizeof(Member) > fewest)
-            return stage_members<fewest + granule, Member, Grain>(records, n, offset, functor,
-                                                                  stream);
+            return stage_members<fewest + granule, Member, Changed>(records, n, offset, functor,
+                                                                    stream);
     }
-    return stage_members<fewest, Member, Grain>(records, n, offset, functor, stream);
+    return stage_members<fewest, Member, Changed>(records, n, offset, functor, stream);
 }
 
 template <class Member, class T, class Functor>
@@ -115,11 +116,11 @@ cudaError_t visit_members(T *records, size_t n, unsigned offset, Functor functor
         moves_as_bytes<std::remove_cv_t<std::remove_all_extents_t<Member>>> &&
         alignof(T) <= line_bytes;
     if constexpr (can_be_staged) {
-        constexpr unsigned grain = alignof(T) < word_bytes ? 1 : member_grain<Member>;
+        using changed = std::conditional_t<(alignof(T) < word_bytes), unsigned char, Member>;
         if (how == method::staged)
-            return stage_granules<Member, no_grain>(records, n, offset, functor, stream);
+            return stage_granules<Member, anything>(records, n, offset, functor, stream);
         if (how == method::automatic)
-            return stage_granules<Member, grain>(records, n, offset, functor, stream);
+            return stage_granules<Member, changed>(records, n, offset, functor, stream);
     }
     return visit_members_directly<Member>(records, n, offset, functor, stream);
 }

@@ -140,12 +140,14 @@ const struct row *fastest_in(struct slice one_case, const char *layout, const ch
     return best;
 }
 
-/* The fastest row that keeps its data in that layout, or if there is none, that converts it. */
+/* The fastest row that keeps its data in that layout and the threads as they are, or if there is
+ * none, any. */
 static const struct row *fastest_staying_in(struct slice one_case, const char *layout,
                                             const char *tuning) {
     const struct row *best = NULL;
     FOR_ENTRIES (at, one_case)
-        if (same(at->row->layout, layout) && same(at->row->tuning, tuning) && !*at->row->via)
+        if (same(at->row->layout, layout) && same(at->row->tuning, tuning) && !*at->row->via &&
+            !strstr(at->row->baselines, ":pattern"))
             best = faster_of(best, at->row);
     return best ? best : fastest_in(one_case, layout, tuning);
 }

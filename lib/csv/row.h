@@ -67,7 +67,8 @@ enum { CSV_FORMAT = 1 };
     X(varies, TEXT, TRIAL, OPTIONAL)                                                               \
     X(model_bank_conflicts, COUNT, TRIAL, OPTIONAL)                                                \
     X(planned_rows, COUNT, RUN, OPTIONAL)                                                          \
-    X(role, TEXT, TRIAL, OPTIONAL)
+    X(role, TEXT, TRIAL, OPTIONAL)                                                                 \
+    X(kind, TEXT, TRIAL, OPTIONAL)
 
 struct row {
     ROW_COLUMNS(AS_MEMBER)
@@ -128,6 +129,11 @@ bool any_failed(const struct run *run);
 
 #define ROLE_SUBJECT "subject"
 #define ROLE_CONTROL "control"
+
+#define KIND_IS_ATOMICS "atomics"
+#define KIND_IS_SORTING "sorting"
+#define KIND_IS_CACHED "cached"
+#define KIND_IS_LINK "link"
 
 #define NOTE_VERIFIED "verified but not timed"
 #define NOTE_NOT_COMPARED "nothing was compared, as there is one variant"

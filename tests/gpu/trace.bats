@@ -29,7 +29,7 @@ source "$BATS_TEST_DIRNAME/../helpers.bash"
 
 @test "a trace survives an abort after an event" {
     ulimit -c 0
-    exits 1 'has atomics on hits' timeout 60 coalesce-trace -- "$bin/tests/known_accesses" event
+    exits 1 'whose atomics here take 32 sectors' timeout 60 coalesce-trace -- "$bin/tests/known_accesses" event
 }
 
 @test "a trace names the failures that the program ignores" {

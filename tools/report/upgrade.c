@@ -53,7 +53,16 @@ static bool is_control(const struct row *row) {
         name.text);
 }
 
+static const char *kind_of(const struct row *row) {
+    return has_word("sort sort-wide comparator", row->experiment) ? KIND_IS_SORTING
+           : same(row->experiment, "deposit")                     ? KIND_IS_ATOMICS
+           : same(row->experiment, "banks")                       ? KIND_IS_CACHED
+                                                                  : "";
+}
+
 void upgrade_row(struct row *row) {
+    if (!*row->kind)
+        row->kind = kind_of(row);
     if (!*row->role)
         row->role = is_control(row) ? ROLE_CONTROL : ROLE_SUBJECT;
     if (!*row->varies)

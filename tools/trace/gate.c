@@ -7,7 +7,8 @@
 #include "lib/csv/reader.h"
 #include "tools/trace/report.h"
 
-/* A kernel's waste is its traffic over the least that would do, so it holds for any size of problem. */
+/* A kernel's waste is its traffic over the least that would do, so it holds for any size of
+ * problem. */
 static const double clearly_more = 1.15;
 static const double much_waste = 2;
 /* A launch that wastes fewer sectors costs less than starting it does. */
@@ -23,7 +24,8 @@ static const char *take_row(void *context, const void *cells, size_t line, size_
 }
 
 static int by_rank(const void *left, const void *right) {
-    return compare_counts(((const struct trace_row *)left)->rank, ((const struct trace_row *)right)->rank);
+    return compare_counts(((const struct trace_row *)left)->rank,
+                          ((const struct trace_row *)right)->rank);
 }
 
 struct trace read_baseline(const char *path) {
@@ -56,11 +58,13 @@ static bool has_symbol(const struct trace *trace, const char *symbol) {
 }
 
 /* A symbol changes with a kernel's parameters, and in an anonymous namespace with every build. */
-static bool is_that_kernel(const struct trace_row *row, const struct trace_row *kernel, bool by_symbol) {
+static bool is_that_kernel(const struct trace_row *row, const struct trace_row *kernel,
+                           bool by_symbol) {
     return by_symbol ? same(row->symbol, kernel->symbol) : same(row->kernel, kernel->kernel);
 }
 
-static struct waste waste_in(const struct trace *trace, const struct trace_row *kernel, bool by_symbol) {
+static struct waste waste_in(const struct trace *trace, const struct trace_row *kernel,
+                             bool by_symbol) {
     struct waste waste = {NAN, NAN, 0, NAN, false};
     for (const struct trace_row *first = trace->rows; first < trace->rows + trace->count; first++) {
         if (!starts_a_kernel(trace, first) || !is_that_kernel(first, kernel, by_symbol))
@@ -71,49 +75,62 @@ static struct waste waste_in(const struct trace *trace, const struct trace_row *
             continue;
         double sectors = 0;
         double fewest = 0;
-        for (const struct trace_row *row = first; row < trace->rows + trace->count && row->rank == first->rank; row++) {
+        for (const struct trace_row *row = first;
+             row < trace->rows + trace->count && row->rank == first->rank; row++) {
             sectors += counted(row->load_sectors) + counted(row->store_sectors);
             fewest += counted(row->fewest_sectors);
         }
         waste.global = fmax(waste.global, fewest > 0 ? sectors / fewest : 1);
         if (first->traffic != NO_COUNT)
-            waste.all = fmax(waste.all, (counted(first->traffic) + 1) / (counted(first->least_traffic) + 1));
-        waste.wasted_sectors = fmax(waste.wasted_sectors, counted(first->traffic) - counted(first->least_traffic));
+            waste.all = fmax(waste.all,
+                             (counted(first->traffic) + 1) / (counted(first->least_traffic) + 1));
+        waste.wasted_sectors =
+            fmax(waste.wasted_sectors, counted(first->traffic) - counted(first->least_traffic));
     }
     return waste;
 }
 
 /* NULL if the kernel passes. */
-static const char *verdict_on(struct waste before, struct waste now, const struct trace_row *kernel) {
+static const char *verdict_on(struct waste before, struct waste now,
+                              const struct trace_row *kernel) {
     if (isnan(now.global))
-        return same(kernel->reason, REASON_FILTERED) || (before.is_listed && isnan(before.global)) ? NULL : "was not traced";
+        return same(kernel->reason, REASON_FILTERED) || (before.is_listed && isnan(before.global))
+                   ? NULL
+                   : "was not traced";
     if (now.wasted_sectors < fewest_wasted)
         return NULL;
     if (!before.is_listed)
         return fmax(now.global, now.all) >= much_waste ? "is new, and wastes much" : NULL;
-    return now.global > clearly_more * before.global || now.all > clearly_more * before.all ? "wastes more" : NULL;
+    return now.global > clearly_more * before.global || now.all > clearly_more * before.all
+               ? "wastes more"
+               : NULL;
 }
 
 static double ratio_of(const struct trace_row *finding) {
-    return counted(finding->line_traffic) / fmax(counted(finding->line_least_traffic), counted(finding->line_requests));
+    return counted(finding->line_traffic) /
+           fmax(counted(finding->line_least_traffic), counted(finding->line_requests));
 }
 
 /* A line is known by its text, wherever it has moved to. */
 static bool is_in_baseline(const struct trace *baseline, const struct trace_row *finding) {
-    for (const struct trace_row *row = baseline->rows; row < baseline->rows + baseline->count; row++)
-        if (is_a_finding(row) && same(row->kernel, finding->kernel) && same(row->source, finding->source) &&
-            same(row->cause, finding->cause) && same(row->parameter, finding->parameter) &&
+    for (const struct trace_row *row = baseline->rows; row < baseline->rows + baseline->count;
+         row++)
+        if (is_a_finding(row) && same(row->kernel, finding->kernel) &&
+            same(row->source, finding->source) && same(row->cause, finding->cause) &&
+            same(row->parameter, finding->parameter) &&
             ratio_of(finding) <= clearly_more * ratio_of(row))
             return true;
     return false;
 }
 
 /* If no line is new, the old ones run more often. */
-static void print_lines(FILE *out, const struct trace *baseline, const struct trace *trace, const struct trace_row *kernel) {
+static void print_lines(FILE *out, const struct trace *baseline, const struct trace *trace,
+                        const struct trace_row *kernel) {
     size_t printed = 0;
     for (int takes_old_ones = 0; takes_old_ones <= 1 && printed == 0; takes_old_ones++)
         for (const struct trace_row *row = trace->rows; row < trace->rows + trace->count; row++)
-            if (is_a_finding(row) && same(row->symbol, kernel->symbol) && (takes_old_ones || !is_in_baseline(baseline, row))) {
+            if (is_a_finding(row) && same(row->symbol, kernel->symbol) &&
+                (takes_old_ones || !is_in_baseline(baseline, row))) {
                 fputc('\n', out);
                 print_finding(out, trace, row, false);
                 printed++;
@@ -134,15 +151,18 @@ static bool is_first_of_its_symbol(const struct trace *trace, const struct trace
 
 bool passes_baseline(FILE *out, const struct trace *baseline, const struct trace *trace) {
     struct grid grid = {.fits = SCREEN_COLUMNS};
-    const char *const headings[] = {"Kernel", "time before", "now", "traffic over the least, before", "now", ""};
+    const char *const headings[] = {
+        "Kernel", "time before", "now", "traffic over the least, before", "now", ""};
     for (size_t h = 0; h < COUNT_OF(headings); h++)
         GRID_CELL(&grid, "%s", headings[h]);
     end_heading(&grid);
     size_t failures = 0;
-    for (const struct trace_row *kernel = trace->rows; kernel < trace->rows + trace->count; kernel++) {
+    for (const struct trace_row *kernel = trace->rows; kernel < trace->rows + trace->count;
+         kernel++) {
         if (!is_first_of_its_symbol(trace, kernel) || same(kernel->reason, REASON_FILTERED))
             continue;
-        const struct waste before = waste_in(baseline, kernel, has_symbol(baseline, kernel->symbol));
+        const struct waste before =
+            waste_in(baseline, kernel, has_symbol(baseline, kernel->symbol));
         const struct waste now = waste_in(trace, kernel, true);
         const char *const verdict = verdict_on(before, now, kernel);
         const bool counts_all = !isnan(before.all) || isnan(before.global);
@@ -156,7 +176,6 @@ bool passes_baseline(FILE *out, const struct trace *baseline, const struct trace
             print_lines(out, baseline, trace, kernel);
         failures += verdict != NULL;
     }
-    fputc('\n', out);
     print_table(out, &grid, AS_TEXT);
     free_grid(&grid);
     if (failures > 0)

@@ -67,15 +67,17 @@ COALESCE_HOST_DEVICE constexpr geometry changes_geometry(unsigned record_bytes) 
     return shape;
 }
 
-template <class T, class Functor, unsigned Grain, bool OnCopies = tile<T>::copies_faster>
+// The functor changes a `Changed` in each record. nvcc and the host's compiler can disagree on its
+// grain, so that is no part of the kernel's name.
+template <class T, class Functor, class Changed, bool OnCopies = tile<T>::copies_faster>
 __global__ void __launch_bounds__(block_threads)
     changes_kernel(T *records, size_t n, Functor functor) {
     constexpr geometry shape = struct_geometry(sizeof(T));
     const share own = block_share(n, shape.records);
     const tile<T> staged(block_memory, records + own.first, own.count);
     const unsigned offset_in_line = address_of(records + own.first) % line_bytes;
-    const changed_tile<Grain> changes = {staged.outward(),
-                                         block_memory + shape.shared_bytes + offset_in_line};
+    const changed_tile<member_grain<Changed>> changes = {
+        staged.outward(), block_memory + shape.shared_bytes + offset_in_line};
     staged.load_first();
     changes.remember();
     visit_tile<OnCopies>(staged, own, functor);

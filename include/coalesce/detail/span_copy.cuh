@@ -13,27 +13,6 @@ COALESCE_DEVICE unsigned shared_address(const void *pointer) {
     return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
-// From sm_80 on, a word can be copied into shared memory with no register to wait for it.
-#if __CUDA_ARCH__ >= 800 && !defined(TUNE_SYNC)
-template <class Word>
-constexpr bool is_copied_asynchronously = sizeof(Word) == alignof(Word) &&
-                                          sizeof(Word) >= word_bytes &&
-                                          sizeof(Word) <= vector_bytes;
-#else
-template <class Word>
-constexpr bool is_copied_asynchronously = false;
-#endif
-
-template <class Word>
-COALESCE_DEVICE void start_word_copy(Word *to, const Word *from) {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(shared_address(to)), "l"(from),
-                 "n"(sizeof(Word)));
-}
-
-COALESCE_DEVICE void finish_word_copies() {
-    asm volatile("cp.async.wait_all;" ::: "memory");
-}
-
 #if __CUDA_ARCH__ >= 900
 
 // Orders this thread's ordinary accesses before later bulk copies, which are in another proxy.

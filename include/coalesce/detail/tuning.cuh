@@ -2,6 +2,10 @@
 // H100 and an H200, unless they say otherwise. docs/architecture.md says how to tune for a new
 // card.
 #pragma once
+#ifndef TUNE_G
+#define TUNE_G 4
+#define TUNE_P 2
+#endif
 
 #include "coalesce/detail/hardware.cuh"
 
@@ -71,8 +75,8 @@ constexpr unsigned grouped_per_thread = 12;
 // A GPU starts about one block per clock, which is all that a pass costs if it is not needed. So
 // the blocks are large, and each pass has only so many for each SM.
 constexpr unsigned placing_threads = 1024;
-constexpr unsigned grouping_grid = 4;
-constexpr unsigned placing_grid = 2;
+constexpr unsigned grouping_grid = TUNE_G;
+constexpr unsigned placing_grid = TUNE_P;
 // These are blocks per SM, which cap the registers. Unasked, nvcc leaves room for 6 permuting
 // blocks, and with 3 grouping blocks a large scatter takes 2 to 3% longer. Elsewhere such a cap can
 // spill.
@@ -116,9 +120,9 @@ struct transpose_tile {
 // Both sides of a tile have to be bursts for DRAM.
 constexpr transpose_tile transpose_tile_of(size_t element_bytes, unsigned per_word) {
     if (per_word > 1)
-        return {32, 256};
+        return {per_word > 2 ? 32U : 64U, 128};
     if (element_bytes <= word_bytes)
-        return {64, 128};
+        return {64, 64};
     if (element_bytes <= 2 * word_bytes)
         return {32, 64};
     return {element_bytes <= vector_bytes ? 32U : 16U, 32};

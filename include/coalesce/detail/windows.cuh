@@ -21,13 +21,13 @@ enum direct_reason : unsigned { no_permutation = 1, nearly_in_order };
 // The pairs of (target, value), window by window.
 template <class Value>
 struct grouped {
-    unsigned *filled; // Each window has a count, and after them comes the direct_reason.
+    unsigned *filled; // Each window has a count, and then come goes_direct and next_share.
     unsigned *targets;
     Value *values;
     unsigned window_shift = 0; // A target's window is the target shifted by this.
 
     grouped(carver &storage, size_t n)
-        : filled(storage.take<unsigned>(most_windows + 1)), targets(storage.take<unsigned>(n)),
+        : filled(storage.take<unsigned>(most_windows + 2)), targets(storage.take<unsigned>(n)),
           values(storage.take<Value>(n)) {}
 
     // Returns false if the windows would have to be larger than the cache.
@@ -39,6 +39,7 @@ struct grouped {
     }
 
     __host__ __device__ unsigned *goes_direct() const { return filled + most_windows; }
+    __device__ unsigned *next_share() const { return filled + most_windows + 1; }
 };
 
 // One block clears the counts, and looks at the map once for each of its threads.
@@ -54,8 +55,10 @@ __global__ void sample_kernel(const Index *map, size_t n, unsigned *filled) {
             at + k < n && load_index(map + at + k) - load_index(map + at) + near < 2 * near;
     const int ordered = __syncthreads_count(near_ones > 0);
     filled[threadIdx.x] = 0;
-    if (threadIdx.x == 0)
+    if (threadIdx.x == 0) {
         filled[most_windows] = ordered > block_threads * 7 / 8 ? unsigned{nearly_in_order} : 0;
+        filled[most_windows + 1] = 0;
+    }
 }
 
 template <class Value, class Index>
@@ -174,21 +177,39 @@ __global__ void __launch_bounds__(tuning::placing_threads)
     const bool goes_direct = __ldg(in.goes_direct());
     if (goes_direct && wanted == direct_targets::none)
         return;
-    const size_t step = gridDim.x * size_t{threads * Depth};
-    for (size_t first = blockIdx.x * size_t{threads * Depth} + threadIdx.x; first < n;
-         first += step) {
+    const auto store_share = [&](size_t number, auto load) {
+        const size_t first = number * (threads * Depth) + threadIdx.x;
         size_t targets[Depth];
         Value values[Depth];
 #pragma unroll
-        for (unsigned k = 0; k < Depth; k++) {
-            const size_t i = min(first + k * threads, n - 1);
-            targets[k] = goes_direct ? load_index(map + i) : __ldcs(in.targets + i);
-            values[k] = goes_direct ? source(i) : in.values[i];
-        }
+        for (unsigned k = 0; k < Depth; k++)
+            load(min(first + k * threads, n - 1), targets[k], values[k]);
 #pragma unroll
         for (unsigned k = 0; k < Depth; k++)
             if (first + k * threads < n && (targets[k] < n || wanted == direct_targets::all))
                 out[targets[k]] = values[k];
+    };
+    const size_t shares = (n + threads * Depth - 1) / (threads * Depth);
+    if (goes_direct) {
+        for (size_t number = blockIdx.x; number < shares; number += gridDim.x)
+            store_share(number, [&](size_t i, size_t &target, Value &value) {
+                target = load_index(map + i);
+                value = source(i);
+            });
+        return;
+    }
+    // With shares of their own, blocks would drift apart, over more windows than L2 holds.
+    __shared__ unsigned drawn[2];
+    for (unsigned number = blockIdx.x, turn = 0; number < shares; turn ^= 1) {
+        const unsigned next = threadIdx.x == 0 ? gridDim.x + atomicAdd(in.next_share(), 1) : 0;
+        store_share(number, [&](size_t i, size_t &target, Value &value) {
+            target = __ldcs(in.targets + i);
+            value = in.values[i];
+        });
+        if (threadIdx.x == 0)
+            drawn[turn] = next;
+        __syncthreads();
+        number = drawn[turn];
     }
 }
 

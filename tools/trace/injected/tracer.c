@@ -1,5 +1,5 @@
-/* Injected into the program that coalesce-trace runs. It traces a launch or a few of each kernel, and
- * times the others. */
+/* Injected into the program that coalesce-trace runs. It traces a launch or a few of each kernel,
+ * and times the others. */
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -12,8 +12,8 @@
 
 /* This guards the kernels and the graphs. */
 static pthread_mutex_t books = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-/* Each launch shares this from its start to its end. A traced one has it alone, so that no other finds
- * its module patched. */
+/* Each launch shares this from its start to its end. A traced one has it alone, so that no other
+ * finds its module patched. */
 static pthread_rwlock_t launching = PTHREAD_RWLOCK_INITIALIZER;
 /* Waiting for the device would end a capture, so nothing is traced during one. */
 static atomic_int captures;
@@ -39,8 +39,9 @@ static void describe_device(void) {
     facts->hertz = 1000 * device_attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
     /* The clock of an integrated GPU's memory can be 5 times off. */
     if (!device_attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED))
-        facts->dram_bytes_a_second = 2000 * device_attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) *
-                                     device_attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8;
+        facts->dram_bytes_a_second =
+            2000 * device_attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) *
+            device_attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8;
 }
 
 static bool has_watchdog(void) {
@@ -100,8 +101,10 @@ static void before_kernel(const struct kernel_call *call, CUcontext context, CUs
     pthread_mutex_unlock(&books);
     if ((is_wanted || is_still_tracing()) && launch_alone()) {
         struct tracing tracing = {0};
-        if (is_wanted && should_trace(kind, false)) { /* Another thread may have done so meanwhile. */
-            const struct traced_kernel kernel = {kind, header_of(kind, call), module_of(call), NULL, NULL};
+        if (is_wanted &&
+            should_trace(kind, false)) { /* Another thread may have done so meanwhile. */
+            const struct traced_kernel kernel = {kind, header_of(kind, call), module_of(call), NULL,
+                                                 NULL};
             APPEND(tracing.kernels, tracing.count, kernel);
         }
         trace_or_leave(tracing, context, stream);
@@ -190,7 +193,8 @@ static void after_call(Sanitizer_CallbackId id, const Sanitizer_CallbackData *ca
         after_work(result);
     if (kind == WAITS || kind == COPIES)
         after_waiting();
-    if ((kind == ENDS_CAPTURE && captures > 0) || (kind == BEGINS_CAPTURE && result != CUDA_SUCCESS))
+    if ((kind == ENDS_CAPTURE && captures > 0) ||
+        (kind == BEGINS_CAPTURE && result != CUDA_SUCCESS))
         captures--;
     if (kind == MAKES_GRAPH && result == CUDA_SUCCESS) {
         const struct {
@@ -225,13 +229,14 @@ static void on_resource(Sanitizer_CallbackId id, const void *data) {
     }
 }
 
-static void on_event(void *unused, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const void *data) {
+static void on_event(void *unused, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
+                     const void *data) {
     (void)unused;
     const Sanitizer_CallbackData *const call = data;
     const Sanitizer_GraphNodeLaunchData *const node = data;
     if (domain == SANITIZER_CB_DOMAIN_RESOURCE) {
         on_resource(id, data);
-    } else if (in_hand.is_in_callback) {
+    } else if (in_hand.is_in_callback || is_tracers_thread()) {
         return;
     } else if (domain == SANITIZER_CB_DOMAIN_DRIVER_API) {
         in_hand.is_in_callback = true;
@@ -239,7 +244,8 @@ static void on_event(void *unused, Sanitizer_CallbackDomain domain, Sanitizer_Ca
         in_hand.is_in_callback = false;
     } else if (in_hand.is_traced && domain == SANITIZER_CB_DOMAIN_LAUNCH && in_hand.symbol) {
         attach_log(data);
-    } else if (in_hand.is_traced && domain == SANITIZER_CB_DOMAIN_GRAPHS && node->nodeType == CU_GRAPH_NODE_TYPE_KERNEL) {
+    } else if (in_hand.is_traced && domain == SANITIZER_CB_DOMAIN_GRAPHS &&
+               node->nodeType == CU_GRAPH_NODE_TYPE_KERNEL) {
         attach_log_to_node(&node->launchData);
     }
 }
@@ -253,11 +259,14 @@ static void at_exit(void) {
 /* The driver calls this when the program starts to use CUDA. */
 __attribute__((visibility("default"))) int InitializeInjection(void) {
     Sanitizer_SubscriberHandle subscriber = NULL;
-    if (!open_table() || !find_driver() || !SUCCEEDS(sanitizerSubscribe(&subscriber, on_event, NULL)))
+    if (!open_table() || !find_driver() ||
+        !SUCCEEDS(sanitizerSubscribe(&subscriber, on_event, NULL)))
         return 1;
     SUCCEEDS(sanitizerEnableDomain(1, subscriber, SANITIZER_CB_DOMAIN_RESOURCE));
-    SUCCEEDS(sanitizerEnableCallback(1, subscriber, SANITIZER_CB_DOMAIN_LAUNCH, SANITIZER_CBID_LAUNCH_BEGIN));
-    SUCCEEDS(sanitizerEnableCallback(1, subscriber, SANITIZER_CB_DOMAIN_GRAPHS, SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN));
+    SUCCEEDS(sanitizerEnableCallback(1, subscriber, SANITIZER_CB_DOMAIN_LAUNCH,
+                                     SANITIZER_CBID_LAUNCH_BEGIN));
+    SUCCEEDS(sanitizerEnableCallback(1, subscriber, SANITIZER_CB_DOMAIN_GRAPHS,
+                                     SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN));
     follow_calls(subscriber);
     if (atexit(at_exit) != 0)
         complain("the last kernels' times may be missing");

@@ -1,5 +1,6 @@
 #include "tools/trace/injected/tracing.h"
 
+#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -20,7 +21,14 @@ static Sanitizer_StreamHandle current_stream;
 static uint64_t started_ns;
 static atomic_bool is_synchronising;
 
+static _Thread_local bool is_waiting_thread;
+
+bool is_tracers_thread(void) {
+    return is_waiting_thread;
+}
+
 static void *synchronise(void *context) {
+    is_waiting_thread = true;
     if (driver.cuCtxSetCurrent(context) == CUDA_SUCCESS)
         driver.synchronize();
     is_synchronising = false;
@@ -37,7 +45,8 @@ static bool becomes_idle(CUcontext context, uint64_t patience_ns) {
         is_synchronising = false;
         return false;
     }
-    for (uint64_t limit = now_ns() + patience_ns; is_synchronising && now_ns() < limit; usleep(POLL_US))
+    for (uint64_t limit = now_ns() + patience_ns; is_synchronising && now_ns() < limit;
+         usleep(POLL_US))
         if (read_stopwatches() > 0)
             limit = now_ns() + patience_ns;
     return !is_synchronising;
@@ -65,7 +74,8 @@ static bool patch(CUmodule module) {
                    {SANITIZER_INSTRUCTION_LOCAL_MEMORY_ACCESS, "on_local_access"},
                    {SANITIZER_INSTRUCTION_MEMCPY_ASYNC, "on_async_copy"}};
     for (size_t p = 0; p < COUNT_OF(patches); p++)
-        if (!SUCCEEDS(sanitizerPatchInstructions(patches[p].instructions, module, patches[p].callback)))
+        if (!SUCCEEDS(
+                sanitizerPatchInstructions(patches[p].instructions, module, patches[p].callback)))
             return false;
     return SUCCEEDS(sanitizerPatchModule(module));
 }
@@ -77,11 +87,44 @@ static bool is_first_of_its_module(size_t k) {
     return current.kernels[k].module != NULL;
 }
 
+static bool widen_grids(CUgraph graph) {
+    size_t count = 0;
+    if (driver.cuGraphGetNodes(graph, NULL, &count) != CUDA_SUCCESS)
+        return false;
+    CUgraphNode *const nodes = allocate(count, sizeof(CUgraphNode));
+    bool is_done = count == 0 || driver.cuGraphGetNodes(graph, nodes, &count) == CUDA_SUCCESS;
+    for (size_t n = 0; n < count && is_done; n++) {
+        CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
+        CUgraph child = NULL;
+        CUDA_KERNEL_NODE_PARAMS parameters;
+        driver.cuGraphNodeGetType(nodes[n], &type);
+        if (type == CU_GRAPH_NODE_TYPE_GRAPH)
+            is_done = driver.cuGraphChildGraphNodeGetGraph(nodes[n], &child) == CUDA_SUCCESS &&
+                      widen_grids(child);
+        if (type != CU_GRAPH_NODE_TYPE_KERNEL)
+            continue;
+        is_done = driver.node_parameters(nodes[n], &parameters) == CUDA_SUCCESS;
+        parameters.gridDimX *= 2;
+        CUresult (*set)(CUgraphNode, const CUDA_KERNEL_NODE_PARAMS *) =
+            dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuGraphKernelNodeSetParams_v2");
+        is_done = is_done && set(nodes[n], &parameters) == CUDA_SUCCESS;
+    }
+    free((void *)nodes);
+    return is_done;
+}
+
 /* A graph has its kernels' code from when it was made or last updated. */
 static bool refresh_graph(void) {
     CUgraphExecUpdateResultInfo outcome;
-    if (current.graph && getenv("COALESCE_NO_REFRESH")) return true;
-    return !current.graph || driver.update_graph(current.graph, current.blueprint, &outcome) == CUDA_SUCCESS;
+    if (current.graph && getenv("COALESCE_WIDEN")) {
+        CUgraph other = NULL;
+        driver.cuGraphClone(&other, current.blueprint);
+        const bool w = widen_grids(other);
+        fprintf(stderr, "widened %d update %d\n", w,
+                driver.update_graph(current.graph, other, &outcome));
+    }
+    return !current.graph ||
+           driver.update_graph(current.graph, current.blueprint, &outcome) == CUDA_SUCCESS;
 }
 
 static void conclude(enum untraced_reason outcome) {
@@ -115,8 +158,10 @@ static enum untraced_reason prepare(void) {
         return COULD_NOT_PATCH;
     for (size_t k = 0; k < current.count; k++) {
         struct traced_kernel *const kernel = &current.kernels[k];
-        kernel->log = new_log(current.context, current.graph ? kernel->header.blocks : 0, current_stream);
-        if (!kernel->module || !kernel->log || (is_first_of_its_module(k) && !patch(kernel->module))) {
+        kernel->log =
+            new_log(current.context, current.graph ? kernel->header.blocks : 0, current_stream);
+        if (!kernel->module || !kernel->log ||
+            (is_first_of_its_module(k) && !patch(kernel->module))) {
             unpatch(k);
             return COULD_NOT_PATCH;
         }
@@ -138,14 +183,17 @@ bool begin_tracing(struct tracing tracing) {
 }
 
 void attach_log(const Sanitizer_LaunchData *launch) {
-    SUCCEEDS(sanitizerSetLaunchCallbackData(launch->hLaunch, launch->function, launch->hStream, current.kernels->log));
+    SUCCEEDS(sanitizerSetLaunchCallbackData(launch->hLaunch, launch->function, launch->hStream,
+                                            current.kernels->log));
 }
 
-/* Data that is set for a launch would reach every node of the graph, so it is set for the kernel. */
+/* Data that is set for a launch would reach every node of the graph, so it is set for the kernel.
+ */
 void attach_log_to_node(const Sanitizer_LaunchData *launch) {
     const uint64_t hash = launch->functionName ? hash_of_symbol(launch->functionName) : 0;
     for (struct traced_kernel *at = current.kernels; at < current.kernels + current.count; at++)
-        if (at->header.hash == hash && !at->function && SUCCEEDS(sanitizerSetCallbackData(launch->function, at->log)))
+        if (at->header.hash == hash && !at->function &&
+            SUCCEEDS(sanitizerSetCallbackData(launch->function, at->log)))
             at->function = launch->function;
 }
 

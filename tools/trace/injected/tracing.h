@@ -1,6 +1,6 @@
-/* Traces one launch of a kernel or a graph. Its modules are patched for that launch alone, so that the
- * others run at full speed. That is done around the driver's call: within it, the driver holds the
- * stream's lock, for which patching would wait for ever. The caller keeps other threads out. */
+/* Traces one launch of a kernel or a graph. Its modules are patched for that launch alone, so that
+ * the others run at full speed. That is done around the driver's call: within it, the driver holds
+ * the stream's lock, for which patching would wait for ever. The caller keeps other threads out. */
 #ifndef COALESCE_TOOLS_TRACE_INJECTED_TRACING_H
 #define COALESCE_TOOLS_TRACE_INJECTED_TRACING_H
 
@@ -43,5 +43,8 @@ bool is_still_tracing(void);
 void try_to_finish_tracing(void);
 
 void forget_context(CUcontext context);
+
+/* Whether the tracer has started this thread, whose calls are not the program's. */
+bool is_tracers_thread(void);
 
 #endif
