@@ -6,6 +6,7 @@ BUILD := build
 endif
 BUILD ?= build
 PREFIX ?= /usr/local
+PYTHON ?= /usr/bin/python3
 SHELL := bash
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -26,7 +27,7 @@ include scripts/build.mk
 # The scripts need these too. A second make looks for nvcc again, as set-up may have fetched it.
 SCRIPT = BUILD=$(BUILD) NVCC='$(NVCC)' GPU=$(GPU)
 
-.PHONY: all deps help bench bench-library plots compare counters findings test test-gpu install install-library uninstall dist clean
+.PHONY: all deps help bench bench-library plots compare counters findings test test-page test-gpu install install-library uninstall dist clean
 
 all: ## build the four programs
 	@$(SCRIPT) scripts/setup.sh bench report advise
@@ -43,7 +44,7 @@ help: ## this list
 bench: ## measure, print the findings, draw the plots and the page (ARGS go to coalesce-bench)
 	@$(SCRIPT) scripts/setup.sh bench
 	+@$(BUILD_NOW) $(BUILD)/coalesce-bench
-	+@! scripts/setup.sh report gnuplot || $(BUILD_NOW) $(BUILD)/coalesce-report || true
+	+@! scripts/setup.sh report || { $(BUILD_NOW) $(BUILD)/coalesce-report && scripts/setup.sh gnuplot; } || true
 	@$(SCRIPT) scripts/bench.sh $(ARGS)
 
 bench-library: ## time the library beside Thrust, and print its tables (ARGS as for bench)
@@ -75,6 +76,11 @@ test: ## every test that needs no GPU
 	@$(SCRIPT) scripts/setup.sh bench report advise trace gnuplot test
 	+@$(BUILD_NOW) $(PROGRAMS) $(TRACER) $(UNIT_TESTS) $(TEST_HELPERS)
 	@$(SCRIPT) tests/run.sh $(ARGS)
+
+test-page: ## drive the page in headless Chromium; needs chromium-driver and python3-selenium
+	@$(SCRIPT) scripts/setup.sh report
+	+@$(BUILD_NOW) $(BUILD)/coalesce-report
+	@$(SCRIPT) $(PYTHON) -B tests/page/test_page.py $(ARGS)
 
 test-gpu: ## every variant at awkward sizes, also under compute-sanitizer
 	@$(SCRIPT) scripts/setup.sh bench report advise trace test

@@ -6,17 +6,13 @@ static bool reads_words(const struct series *of) {
     return of->record_bytes == WORD_BYTES;
 }
 
-static bool has_a_power_of_two(const struct series *of) {
-    return (of->setting & (of->setting - 1)) == 0;
-}
-
 static const struct variant variants[] = {
     PATTERN(STRIDED, "strided-plain", "strided", PLAIN, .api = API_CUDA),
     PATTERN(BROADCAST, "broadcast-plain", "a broadcast", PLAIN, .applies = reads_words,
             .baselines = {AGAINST(STRIDED, BY_PATTERN)}, .is_control = in_every_series),
     PATTERN(PADDED, "padded", "padded to an odd stride", TUNED,
             .baselines = {ANSWER_AGAINST(STRIDED, BY_PATTERN)}, .is_control = in_every_series),
-    PATTERN(SWIZZLED, "swizzled", "swizzled", TUNED, .applies = has_a_power_of_two,
+    PATTERN(SWIZZLED, "swizzled", "swizzled", TUNED,
             .baselines = {AGAINST(STRIDED, BY_PLACEMENT)}, .is_control = in_every_series),
 };
 

@@ -7,7 +7,7 @@ static bool reads_words(const struct series *series) {
 }
 
 static bool reads_records(const struct series *series) {
-    return starts_with(series->workload, "records");
+    return starts_with(series->workload, "structs");
 }
 
 static bool chases(const struct series *series) {
@@ -45,10 +45,10 @@ static const struct variant variants[] = {
         SET(name, 524288, power, NULL)
 
 static const struct series series[] = {
-    EVERY_SET("records", 28, "reads 64-byte structs that are in L1",
+    EVERY_SET("structs-kib", 28, "reads 64-byte structs that are in L1",
               "reads 64-byte structs that are in L2"),
-    EVERY_SET("words", 28, NULL, "reads words that are in L2"),
-    EVERY_SET("latency", 13, NULL, "follows links that are in L2"),
+    EVERY_SET("words-kib", 28, NULL, "reads words that are in L2"),
+    EVERY_SET("latency-kib", 13, NULL, "follows links that are in L2"),
 };
 
 const struct experiment cache_experiment = {

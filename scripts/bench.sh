@@ -12,7 +12,7 @@ csv=$(sed -n 's/^Results: //p' "$printed")
 # A user's own file has drawn its page itself.
 if grep -q '^Page: ' "$printed"; then exit "$status"; fi
 
-if ! { [ -x "$build/coalesce-report" ] && command -v gnuplot >/dev/null && "$(dirname "$0")/plot.sh" "$csv"; }; then
-    printf 'No plots were drawn. Copy the file to a machine with gnuplot and libcsv, and run:\n  make plots CSV=%q\n' "$csv"
+if ! { [ -x "$build/coalesce-report" ] && "$(dirname "$0")/plot.sh" "$csv"; }; then
+    printf 'No plots were drawn. Copy the file to a machine with gnuplot, libcsv and Jansson, and run:\n  make plots CSV=%q\n' "$csv"
 fi
 exit "$status"

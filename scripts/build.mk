@@ -78,8 +78,9 @@ $(BUILD)/bench/library/pointer.cu.o: $(patsubst %,$(BUILD)/bench/library/particl
 $(BUILD)/bench/library/particle_%.h: bench/library/particles.h $(call objects,tools/advise/*.c) | $(BUILD)/coalesce-advise
 	$(call step,emit,$(BUILD)/coalesce-advise $< --struct particle_$* --layout $* --emit $@ >/dev/null)
 
-$(BUILD)/coalesce-report: $(call objects,tools/report/*.c) $(READER) $(BASE)
-	$(call link,$(HOST_CC),-lcsv -lm)
+REPORT := $(call objects,tools/report/*.c tools/report/*/*.c)
+$(BUILD)/coalesce-report: $(REPORT) $(READER) $(BASE)
+	$(call link,$(HOST_CC),-lcsv -ljansson -lm)
 
 $(BUILD)/coalesce-advise: $(call objects,tools/advise/*.c) $(TRACE) $(DWARF) $(READER) $(VERIFY) $(HARNESS) $(BASE)
 	$(call link,$(HOST_CXX),-ldw -lelf -ljansson -lcsv -lbenchmark $(CUDA_LIBS) $(NVRTC_LIBS) -fopenmp)
@@ -113,6 +114,9 @@ $(BUILD)/tools/trace/patch.fatbin: tools/trace/injected/patch.cu lib/trace/files
 
 # The programs find the library's headers beside themselves, as they do once installed.
 $(BUILD)/coalesce-bench $(BUILD)/coalesce-advise $(BUILD)/coalesce-trace: | $(BUILD)/include
+$(BUILD)/coalesce-report: | $(BUILD)/reference
+$(BUILD)/reference:
+	@mkdir -p $(@D) && ln -sfnr results/reference $@
 $(BUILD)/include:
 	@mkdir -p $(@D) && ln -sfnr include $@
 
@@ -145,7 +149,7 @@ $(BUILD)/harness/cuda.c.o $(BUILD)/harness/own/interposed.c.o $(BUILD)/tools/adv
 $(BUILD)/lib/base/program.c.o $(BUILD)/sanitized/lib/base/program.c.o: $(BUILD)/commit.h
 
 # An object depends on the files that its source embeds.
-$(foreach source,$(shell grep -lsw EMBED tools/report/*.c tools/advise/*.c), \
+$(foreach source,$(shell grep -rlsw --include=*.c EMBED tools), \
     $(eval $(BUILD)/$(source).o $(BUILD)/sanitized/$(source).o: \
         $(wildcard $(shell grep -o '"[a-z_/]*/[a-z_]*\.[a-z]*"' $(source) | tr -d '"' | \
             sed 's,^coalesce/,include/&,'))))

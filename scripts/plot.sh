@@ -22,5 +22,7 @@ folder=results/plots
 if [[ ${#files[@]} == 1 && ${files[0]} != *results/reference/* ]]; then
     folder=${files[0]%.csv}-plots
 fi
-"$report" plot "${files[@]}" -o "$folder" "$@"
+# The page comes first, as it needs no gnuplot.
+mkdir -p "$folder"
 "$report" html "${files[@]}" -o "$folder/index.html"
+"$report" plot "${files[@]}" -o "$folder" "$@"

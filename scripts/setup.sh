@@ -15,7 +15,7 @@ apt_root=$PWD/.deps/apt conda_root=$PWD/.deps/conda
 PATH=$apt_root/usr/bin:$PATH:$conda_root/bin
 lock_seconds=300
 
-declare -A needs=([bench]="c++ nvcc benchmark" [report]="cc libcsv" [advise]="c++ nvcc benchmark libdw jansson libcsv"
+declare -A needs=([bench]="c++ nvcc benchmark" [report]="cc libcsv jansson" [advise]="c++ nvcc benchmark libdw jansson libcsv"
     [trace]="c++ nvcc libdw jansson" [gnuplot]=gnuplot [test]="bats cmocka eigen glm locales")
 declare -A header=([benchmark]=benchmark/benchmark.h [libcsv]=csv.h [libdw]=elfutils/libdw.h [cmocka]=cmocka.h
     [jansson]=jansson.h [eigen]=eigen3/Eigen/Core [glm]=glm/glm.hpp)

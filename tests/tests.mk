@@ -9,11 +9,12 @@ sanitized = $(patsubst $(BUILD)/%,$(BUILD)/sanitized/%,$(1))
 $(BUILD)/sanitized/%.c.o: %.c $(BUILD)/cc.stamp
 	$(call step,cc,$(HOST_CC) $(C_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@)
 
-$(BUILD)/sanitized/coalesce-report: $(call sanitized,$(call objects,tools/report/*.c) $(READER) $(BASE))
-	$(call link,$(HOST_CC),$(SANITIZE) -lcsv -lm)
+$(BUILD)/sanitized/coalesce-report: $(call sanitized,$(REPORT) $(READER) $(BASE))
+	$(call link,$(HOST_CC),$(SANITIZE) -lcsv -ljansson -lm)
+	@ln -sfnr results/reference $(@D)/reference
 
-$(BUILD)/tests/unit/reader: $(call sanitized,$(BUILD)/tests/unit/reader.c.o $(call without_main,tools/report/*.c) $(READER) $(SUPPORT))
-	$(call link,$(HOST_CC),$(SANITIZE) -lcmocka -lcsv -lm)
+$(BUILD)/tests/unit/reader: $(call sanitized,$(BUILD)/tests/unit/reader.c.o $(filter-out %/main.c.o,$(REPORT)) $(READER) $(SUPPORT))
+	$(call link,$(HOST_CC),$(SANITIZE) -lcmocka -lcsv -ljansson -lm)
 
 $(addprefix $(BUILD)/tests/unit/,model findings): %: %.c.o $(SUPPORT)
 	$(call link,$(HOST_CC),-lcmocka -lm)

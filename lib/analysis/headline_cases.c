@@ -25,6 +25,8 @@ static struct slices kept(struct headlines *headlines, struct slices slices) {
 
 static struct phrase model_kernel_words(const struct row *row) {
     const bool is_usual = !*row->workload || same(row->workload, "sequential");
+    if (!*row->layout)
+        return phrase("runs %s%s", row->experiment, is_usual ? "" : phrase(" (%s)", row->workload).text);
     return phrase(
         "runs %s (%s%s%s%zu B)", row->experiment, is_usual ? "" : row->workload,
         is_usual ? "" : ", ",
@@ -34,7 +36,7 @@ static struct phrase model_kernel_words(const struct row *row) {
 
 static void add_headline(struct headlines *headlines, struct slice workload, struct slice sizes) {
     enum { FEWEST_POINTS = 3 };
-    struct headline headline = {.at = top_case(sizes), .curve = sizes};
+    struct headline headline = {.at = top_case(sizes), .curve = sizes, .sizes = sizes};
     if (headline.at.count == 0 || headlines->count == MOST_HEADLINES)
         return;
     const struct row *const row = row_of_headline(&headline);

@@ -12,6 +12,7 @@ struct headline {
     struct phrase words; /* what the kernel does */
     struct slice at;     /* its one case */
     struct slice curve;  /* the cases through that one, along the most telling axis that it has */
+    struct slice sizes;  /* and those along n */
 };
 
 struct headlines {

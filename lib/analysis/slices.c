@@ -125,6 +125,27 @@ struct slices slice_through(struct slice workload, const struct row *row, enum a
     return split(kept.entries, kept.count, axis, by_length);
 }
 
+static int by_place(const void *left, const void *right, void *axis) {
+    const struct entry *const a = left;
+    const struct entry *const b = right;
+    const int order = compare_counts(place_on(a->row, *(enum axis *)axis), place_on(b->row, *(enum axis *)axis));
+    return order ? order : in_file_order(a, b);
+}
+
+struct slices as_one_slice(struct slice loose) {
+    struct slices slices = {.entries = loose.entries};
+    if (loose.count > 0)
+        qsort_r(loose.entries, loose.count, sizeof *loose.entries, by_place, &loose.axis);
+    size_t counted = NO_COUNT;
+    FOR_ENTRIES (at, loose)
+        if (row_is_ok(at->row) && place_on(at->row, loose.axis) != counted) {
+            counted = place_on(at->row, loose.axis);
+            loose.points++;
+        }
+    APPEND(slices.all, slices.count, loose);
+    return slices;
+}
+
 struct slices split_along(struct slice workload, enum axis axis) {
     return slice_through(workload, NULL, axis);
 }

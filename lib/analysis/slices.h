@@ -49,6 +49,9 @@ struct slices split_along(struct slice workload, enum axis axis);
 /* The one of them that `row` is in, as the only slice. */
 struct slices slice_through(struct slice workload, const struct row *row, enum axis axis);
 
+/* Orders entries along their axis, whatever else differs between them, and takes them over. */
+struct slices as_one_slice(struct slice loose);
+
 /* The entries at the same place and of the same run as `first`. */
 struct slice case_at(struct slice slice, const struct entry *first);
 

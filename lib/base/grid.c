@@ -6,7 +6,7 @@
 enum { GAP = 2, WIDEST_COLUMN = 60, INDENT = 4 };
 
 static size_t *column_widths(const struct grid *grid) {
-    enum { NARROWEST_FIRST = 24 };
+    enum { NARROWEST_FIRST = 24, FIRST_OF_PARTS = 44 };
     size_t *const widths = allocate(grid->columns, sizeof *widths), others = 0;
     for (size_t i = 0; i < grid->cell_count; i++) {
         const size_t width = text_width(grid->cells[i]);
@@ -15,8 +15,14 @@ static size_t *column_widths(const struct grid *grid) {
     }
     for (size_t column = 1; column < grid->columns; column++)
         others += GAP + widths[column];
-    if (grid->fits && widths[0] > NARROWEST_FIRST && widths[0] + others > grid->fits)
-        widths[0] = others + NARROWEST_FIRST < grid->fits ? grid->fits - others : NARROWEST_FIRST;
+    if (!grid->fits || widths[0] <= NARROWEST_FIRST || widths[0] + others <= grid->fits)
+        return widths;
+    if (others + NARROWEST_FIRST <= grid->fits)
+        widths[0] = grid->fits - others;
+    else if (grid->columns == 2)
+        widths[0] = NARROWEST_FIRST;
+    else if (widths[0] > FIRST_OF_PARTS)
+        widths[0] = FIRST_OF_PARTS;
     return widths;
 }
 
@@ -40,7 +46,7 @@ static char *print_leading_lines(FILE *out, const char *text, size_t width, size
     return last;
 }
 
-size_t print_grid(FILE *out, const struct grid *grid) {
+static size_t print_columns(FILE *out, const struct grid *grid) {
     size_t *const widths = column_widths(grid), pending = 0, lines = 0;
     for (size_t i = 0; i < grid->cell_count; i++) {
         const size_t column = i % grid->columns;
@@ -58,6 +64,32 @@ size_t print_grid(FILE *out, const struct grid *grid) {
             pending = 0;
             lines++;
         }
+    }
+    free(widths);
+    return lines;
+}
+
+/* The first column and those from `first` to `end`. It shares its cells with the grid. */
+static struct grid columns_of(const struct grid *grid, size_t first, size_t end) {
+    struct grid part = {.columns = 1 + end - first, .fits = grid->fits};
+    for (size_t i = 0; i < grid->cell_count; i++)
+        if (i % grid->columns == 0 || (i % grid->columns >= first && i % grid->columns < end))
+            APPEND(part.cells, part.cell_count, grid->cells[i]);
+    return part;
+}
+
+size_t print_grid(FILE *out, const struct grid *grid) {
+    if (!grid->fits || grid->columns < 2)
+        return print_columns(out, grid);
+    size_t *const widths = column_widths(grid);
+    size_t lines = 0;
+    for (size_t first = 1, end = 1; first < grid->columns; first = end) {
+        for (size_t used = widths[0]; end < grid->columns && (end == first || used + GAP + widths[end] <= grid->fits); end++)
+            used += GAP + widths[end];
+        struct grid part = columns_of(grid, first, end);
+        fputs(first > 1 ? "\n" : "", out);
+        lines += (first > 1) + print_columns(out, &part);
+        free((void *)part.cells);
     }
     free(widths);
     return lines;

@@ -9,7 +9,9 @@ struct grid {
     size_t columns;
     char **cells;
     size_t cell_count;
-    size_t fits; /* if not 0, the first column wraps so that lines have this many characters */
+    /* Unless this is 0, lines have at most so many characters. The first column wraps, and columns that
+     * still have no room go into further tables. */
+    size_t fits;
 };
 
 #define GRID_CELL(grid, ...) APPEND((grid)->cells, (grid)->cell_count, text_of(__VA_ARGS__))

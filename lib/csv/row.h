@@ -98,6 +98,7 @@ struct run {
     size_t count;
     char *name;  /* what tells it from the other runs in a report */
     char *brief; /* the same in fewer words; NULL until a report sets it */
+    const char *path; /* A report has read it from this file. */
 };
 
 /* The device and the label. The caller frees it. */

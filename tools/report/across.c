@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "lib/analysis/prose/answers.h"
 #include "lib/analysis/prose/full_listing.h"
 
 struct across start_across(const struct runs *runs) {
@@ -89,10 +90,7 @@ static int disagreement(const struct across *across, const struct comparison *sh
 static void add_ratios(struct grid *grid, const struct across *across,
                        const struct comparison *shared) {
     static const char *const changes[] = {"", "tie on one", "CHANGES"};
-    GRID_CELL(grid, "%s", shared->row->experiment);
-    GRID_CELL(grid, "%s", pair_phrase(shared).text);
-    GRID_CELL(grid, "%s", shared->differs);
-    GRID_CELL(grid, "%s", where_phrase(shared).text);
+    GRID_CELL(grid, "%s: %s (%s), %s", shared->row->experiment, pair_phrase(shared).text, shared->differs, where_phrase(shared).text);
     for (size_t r = 0; r < across->join.runs->count; r++) {
         struct comparison own;
         const bool has_both = comparison_in(across, shared, r, &own);
@@ -102,18 +100,15 @@ static void add_ratios(struct grid *grid, const struct across *across,
     GRID_CELL(grid, "%s", changes[disagreement(across, shared)]);
 }
 
-static void add_run_headings(struct grid *grid, const struct runs *runs, size_t first,
-                             const char *after) {
+static void add_run_headings(struct grid *grid, const struct runs *runs, size_t first) {
     for (size_t r = first; r < runs->count; r++)
-        GRID_CELL(grid, "%s%s", runs->all[r].brief, after);
+        GRID_CELL(grid, "%s", column_name(runs, r).text);
 }
 
 struct grid ratio_grid(const struct across *across) {
-    struct grid grid = {0};
-    const char *const headings[] = {"experiment", "comparison", "differs", "case"};
-    for (size_t i = 0; i < COUNT_OF(headings); i++)
-        GRID_CELL(&grid, "%s", headings[i]);
-    add_run_headings(&grid, across->join.runs, 0, "");
+    struct grid grid = {.fits = SCREEN_COLUMNS};
+    GRID_CELL(&grid, "Every comparison");
+    add_run_headings(&grid, across->join.runs, 0);
     GRID_CELL(&grid, "winner");
     end_heading(&grid);
     struct comparisons found = compare_variants(&across->common);
@@ -124,36 +119,29 @@ struct grid ratio_grid(const struct across *across) {
     return grid;
 }
 
-static void add_speeds(struct grid *grid, const struct join *join, size_t key) {
-    const struct row *const any = row_of_key(join, key);
-    GRID_CELL(grid, "%s", any->experiment);
-    GRID_CELL(grid, "%s", any->variant);
-    GRID_CELL(grid, "%s", case_phrase(any).text);
-    const struct row **const rows = rows_of_key(join, key);
-    for (size_t r = 0; r < join->runs->count; r++) {
-        const double share = rows[r] ? share_of_copy(rows[r]) : NAN;
-        GRID_CELL(grid, "%s", isfinite(share) ? number_phrase(share).text : "-");
-    }
-    for (size_t r = 0; r < join->runs->count; r++)
-        GRID_CELL(grid, "%s", rows[r] ? row_time_phrase(rows[r]).text : "-");
-    for (size_t r = 1; r < join->runs->count; r++) {
-        struct interval speedup;
-        GRID_CELL(grid, "%s",
-                  speedup_at(join, key, r, &speedup) ? verdict_phrase(speedup).text : "-");
-    }
+static struct phrase speed_words(const struct join *join, size_t key, size_t run, enum speed_measure measure) {
+    const struct row *const row = rows_of_key(join, key)[run];
+    struct interval speedup;
+    if (measure == AS_SPEEDUP)
+        return speedup_at(join, key, run, &speedup) ? verdict_phrase(speedup) : phrase("-");
+    if (measure == AS_SHARE)
+        return row && isfinite(share_of_copy(row)) ? number_phrase(share_of_copy(row)) : phrase("-");
+    return row ? row_time_phrase(row) : phrase("-");
 }
 
-struct grid speed_grid(const struct across *across) {
-    const struct runs *const runs = across->join.runs;
-    struct grid grid = {0};
-    GRID_CELL(&grid, "experiment");
-    GRID_CELL(&grid, "variant");
-    GRID_CELL(&grid, "case");
-    add_run_headings(&grid, runs, 0, ", of a copy");
-    add_run_headings(&grid, runs, 0, "");
-    add_run_headings(&grid, runs, 1, phrase(" over %s", runs->all->brief).text);
+struct grid speed_grid(const struct across *across, enum speed_measure measure) {
+    static const char *const headings[] = {"Every time", "Every share of a copy", "Every speed over the first run's"};
+    const struct join *const join = &across->join;
+    const size_t first = measure == AS_SPEEDUP;
+    struct grid grid = {.fits = SCREEN_COLUMNS};
+    GRID_CELL(&grid, "%s", headings[measure]);
+    add_run_headings(&grid, join->runs, first);
     end_heading(&grid);
-    for (size_t key = 0; key < across->join.count; key++)
-        add_speeds(&grid, &across->join, key);
+    for (size_t key = 0; key < join->count; key++) {
+        const struct row *const any = row_of_key(join, key);
+        GRID_CELL(&grid, "%s/%s at %s", any->experiment, any->variant, case_phrase(any).text);
+        for (size_t r = first; r < join->runs->count; r++)
+            GRID_CELL(&grid, "%s", speed_words(join, key, r, measure).text);
+    }
     return grid;
 }

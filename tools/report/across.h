@@ -23,8 +23,11 @@ struct slice case_in(const struct across *across, const struct row *row, size_t 
 /* Its fastest variant there that does what the case says and times the device alone, or NULL. */
 const struct row *fastest_at(const struct across *across, const struct row *row, size_t run);
 
-/* Every comparison in each run; and every case's share of the copy ceiling, time and speed-up. */
+/* Every comparison in each run. */
 struct grid ratio_grid(const struct across *across);
-struct grid speed_grid(const struct across *across);
+
+/* Every row in each run. */
+enum speed_measure { AS_TIME, AS_SHARE, AS_SPEEDUP, SPEED_MEASURES };
+struct grid speed_grid(const struct across *across, enum speed_measure measure);
 
 #endif

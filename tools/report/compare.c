@@ -6,6 +6,7 @@
 #include "lib/analysis/prose/first_screen.h"
 #include "lib/csv/writer.h"
 #include "tools/report/contrast.h"
+#include "tools/report/rank.h"
 
 static void warn_if_different(const char *what, const struct run *runs, size_t run,
                               const char *first, const char *other) {
@@ -38,14 +39,14 @@ static size_t print_section(struct grid grid, enum text_format format) {
 }
 
 static struct grid run_grid(const struct join *join) {
-    struct grid grid = {0};
+    struct grid grid = {.fits = SCREEN_COLUMNS};
     const char *const headings[] = {"Run", "a copy", "rows", "in no other run"};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         GRID_CELL(&grid, "%s", headings[i]);
     end_heading(&grid);
     for (size_t r = 0; r < join->runs->count; r++) {
         const double ceiling = join->runs->all[r].rows->copy_gb_per_s;
-        GRID_CELL(&grid, "%s", join->runs->all[r].name);
+        GRID_CELL(&grid, "%zu. %s", r + 1, join->runs->all[r].name);
         GRID_CELL(&grid, "%s",
                   isnan(ceiling) ? "" : phrase("%s GB/s", number_phrase(ceiling).text).text);
         GRID_CELL(&grid, "%zu", join->runs->all[r].count);
@@ -57,19 +58,20 @@ static struct grid run_grid(const struct join *join) {
 static void print_contrast(const struct across *across, bool all, enum text_format format) {
     enum { MOST_REVERSALS = 5 };
     const struct runs *const runs = across->join.runs;
-    for (size_t r = 1; r < runs->count; r++) {
-        char *const text = speed_paragraph(across, r);
-        print_paragraph(stdout, text, SCREEN_COLUMNS, format);
-        free(text);
-    }
+    struct ranking ranking = rank_runs(runs->all, runs->count);
+    if (has_work(&ranking, ALL_WORK))
+        print_ranking(&ranking, NULL, format);
+    else
+        print_paragraph(stdout, "No case has a time beyond the cache in every run, so there is no ranking.", SCREEN_COLUMNS, format);
+    free_ranking(&ranking);
     unsigned cautions = 0;
     size_t reversals = 0;
-    print_section(contrast_grid(across, &cautions), format);
-    char *const legend =
-        text_of("Speed is that of a case's fastest variant that times the device alone, over %s.",
-                runs->all->brief);
-    print_paragraph(stdout, legend, SCREEN_COLUMNS, format);
-    free(legend);
+    struct survey survey = take_survey(runs->all, runs->count);
+    if (print_section(layout_grid(&survey, true, &cautions), format))
+        print_paragraph(stdout, ANSWER_LEGEND, SCREEN_COLUMNS, format);
+    if (print_section(contrast_grid(across, &survey, &cautions), format))
+        print_paragraph(stdout, "Speed is that of a case's fastest variant that times the device alone.", SCREEN_COLUMNS, format);
+    free_survey(&survey);
     print_section(reversal_grid(across, all ? SIZE_MAX : MOST_REVERSALS, &reversals, &cautions),
                   format);
     if (reversals == 0)
@@ -84,7 +86,8 @@ static void print_contrast(const struct across *across, bool all, enum text_form
     print_section(run_grid(&across->join), format);
     if (all) {
         print_section(ratio_grid(across), format);
-        print_section(speed_grid(across), format);
+        for (enum speed_measure measure = 0; measure < SPEED_MEASURES; measure++)
+            print_section(speed_grid(across, measure), format);
     }
 }
 

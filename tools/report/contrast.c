@@ -3,154 +3,56 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/analysis/prose/first_screen.h"
+#include "lib/analysis/prose/answers.h"
 
-struct overall {
-    double mean; /* geometric */
-    size_t count;
-    bool beyond_cache;
-    struct extreme {
-        const struct row *row;
-        double speedup;
-    } best, worst;
-    unsigned cautions;
-};
-
-static struct overall overall_of(const struct join *join, size_t run, bool beyond_cache) {
-    struct overall overall = {.beyond_cache = beyond_cache, .worst.speedup = INFINITY};
-    double logarithms = 0;
-    for (size_t key = 0; key < join->count; key++) {
-        const struct row *const first = rows_of_key(join, key)[0], *const row =
-                                                                       rows_of_key(join, key)[run];
-        struct interval speedup;
-        if (!speedup_at(join, key, run, &speedup) || row_times_the_host(first) ||
-            row_times_the_host(row) || (beyond_cache && (row_caution(first) || row_caution(row))))
-            continue;
-        logarithms += log(speedup.value);
-        overall.count++;
-        overall.cautions |= (cautions_of(first) | cautions_of(row)) & CAUTION_THROTTLED;
-        if (speedup.value > overall.best.speedup)
-            overall.best = (struct extreme){row, speedup.value};
-        if (speedup.value < overall.worst.speedup)
-            overall.worst = (struct extreme){row, speedup.value};
-    }
-    overall.mean = exp(logarithms / (double)overall.count);
-    return overall;
-}
-
-static struct overall overall_speed(const struct across *across, size_t run) {
-    const struct overall overall = overall_of(&across->join, run, true);
-    return overall.count > 0 ? overall : overall_of(&across->join, run, false);
-}
-
-static struct phrase speed_words(double speedup) {
-    const struct interval exact = {speedup, speedup, speedup};
-    if (verdict_of(exact) == VERDICT_TIE)
-        return phrase("as fast");
-    return phrase("%s %s", factor_phrase(lead_of(exact)).text, speedup > 1 ? "faster" : "slower");
-}
-
-struct phrase speed_sentence(const struct across *across, size_t run) {
-    const struct run *const runs = across->join.runs->all;
-    const struct overall overall = overall_speed(across, run);
-    if (overall.count == 0)
-        return phrase("%s and %s share no time of the device alone", runs[run].brief, runs->brief);
-    const struct phrase words = speed_words(overall.mean);
-    return phrase("%s is %s %s %s", runs[run].brief, words.text,
-                  same(words.text, "as fast") ? "as" : "than", runs->brief);
-}
-
-static void add_extreme(char **text, const char *which, struct extreme extreme) {
-    extend(text, " At %s it is %s: %s in %s, %s.", which, speed_words(extreme.speedup).text,
-           variant_in_prose(extreme.row).text, extreme.row->experiment,
-           case_words(extreme.row, NO_AXIS).text);
-}
-
-char *speed_paragraph(const struct across *across, size_t run) {
-    const struct overall overall = overall_speed(across, run);
-    char *text = text_of("%s", speed_sentence(across, run).text);
-    if (overall.count > 0)
-        extend(&text, ", as the geometric mean of %zu %stimes%s%s", overall.count,
-               *across->join.runs->all[run].rows->compute_capability ? "device " : "",
-               overall.beyond_cache ? " beyond the cache" : "",
-               overall.cautions ? ", some of them throttled" : "");
-    extend(&text, ".");
-    if (overall.best.row && overall.worst.row &&
-        !same(speed_words(overall.best.speedup).text, speed_words(overall.worst.speedup).text)) {
-        add_extreme(&text, "best", overall.best);
-        add_extreme(&text, "worst", overall.worst);
-    }
-    return text;
-}
-
-/* Its rows belong to the run. */
-static struct comparison layouts_at(const struct across *across, const struct row *row, size_t run,
-                                    const char *tuning) {
+static struct phrase layout_cell(const struct across *across, const struct row *row, size_t run, struct duel duel, unsigned *cautions) {
     const struct slice own = case_in(across, row, run);
-    const struct comparison layouts = layouts_in(own, tuning);
+    struct tally tally = {.cautions = 0};
+    add_to_tally(&tally, duel, duel_in(duel, own));
+    *cautions |= tally.cautions;
     free(own.entries);
-    return layouts;
+    return tally_words(&tally, duel);
 }
 
-static struct phrase brief_winner(const struct comparison *layouts, unsigned *cautions) {
-    *cautions |= cautions_in(layouts);
-    if (!has_ratio(layouts))
-        return layouts->row && row_is_ok(layouts->row) && row_is_ok(layouts->baseline)
-                   ? phrase("too quick")
-                   : winner_phrase(layouts);
-    const struct phrase marks = caution_marks(cautions_in(layouts));
-    if (verdict_of(layouts->speedup) == VERDICT_TIE)
-        return phrase("%s%s", is_too_noisy(layouts->speedup) ? "too noisy" : "same", marks.text);
-    return phrase("%s %s%s", layout_words(winner_first(*layouts).row).text,
-                  factor_phrase(lead_of(layouts->speedup)).text, marks.text);
-}
-
-static struct phrase speed_cell(const struct across *across, const struct row *shared, size_t run,
-                                unsigned *cautions) {
-    const struct row *const row = fastest_at(across, shared, run), *const first = fastest_at(
-                                                                       across, shared, 0);
+/* A run that lacks the first run's size is taken at its own, by its rate, if both are beyond their caches. */
+static struct phrase speed_cell(const struct across *across, const struct topic *topic, size_t run, unsigned *cautions) {
+    const struct row *const first = fastest_at(across, row_of_headline(topic->first), 0);
+    const struct row *row = fastest_at(across, row_of_headline(topic->first), run);
+    const bool has_another_size = !(row && (row_is_ok(row) || row_failed(row))) && topic->of_runs[run];
+    if (has_another_size)
+        row = fastest_at(across, row_of_headline(topic->of_runs[run]), run);
     if (!is_resolved(row) || !is_resolved(first))
-        return phrase("%s",
-                      (row && row_failed(row)) || (first && row_failed(first)) ? "failed" : "-");
+        return phrase("%s", (row && row_failed(row)) || (first && row_failed(first)) ? "failed" : "-");
     const struct comparison pair = comparison_of(row, first, "");
-    const unsigned marked = cautions_in(&pair) & ~CAUTION_CONVERTS; /* no layout is named here */
+    const double speed = has_another_size ? row->gb_per_s / first->gb_per_s : pair.speedup.value;
+    if (isnan(speed) || (has_another_size && comparison_caution(&pair)))
+        return phrase("-");
+    const unsigned marked = cautions_in(&pair) & ~CAUTION_CONVERTS;
     *cautions |= marked;
-    return phrase("%.2f×%s", pair.speedup.value, caution_marks(marked).text);
+    return phrase("%.2f×%s", speed, caution_marks(marked).text);
 }
 
-/* As on the first screen, an experiment on access patterns gets one line. */
-static bool is_further_pattern(const struct headlines *headlines, size_t h) {
-    return h > 0 && end_of_experiment(headlines, h - 1) > h &&
-           compares_patterns(headlines->all[h].at);
-}
-
-static const char *const tunings[] = {"plain", "tuned"};
-
-struct grid contrast_grid(const struct across *across, unsigned *cautions) {
+struct grid contrast_grid(const struct across *across, const struct survey *survey, unsigned *cautions) {
     const struct runs *const runs = across->join.runs;
     struct grid grid = {.fits = SCREEN_COLUMNS};
-    GRID_CELL(&grid, LAYOUT_QUESTION);
-    for (size_t column = 0; column < COUNT_OF(tunings) * runs->count; column++)
-        GRID_CELL(&grid, "%s %s", runs->all[column % runs->count].brief,
-                  tunings[column / runs->count]);
+    GRID_CELL(&grid, "Speed over %s when a kernel...", column_name(runs, 0).text);
     for (size_t r = 1; r < runs->count; r++)
-        GRID_CELL(&grid, "%s speed", runs->all[r].brief);
+        GRID_CELL(&grid, "%s", column_name(runs, r).text);
     end_heading(&grid);
-    for (size_t h = 0; h < across->headlines->count; h++) {
-        const struct row *const shared = row_of_headline(&across->headlines->all[h]);
-        if (is_further_pattern(across->headlines, h))
+    FOR_TOPICS (topic, survey) {
+        bool has_a_speed = false;
+        for (size_t r = 1; r < runs->count && starts_an_experiment(survey, topic); r++)
+            has_a_speed = has_a_speed || !same(speed_cell(across, topic, r, cautions).text, "-");
+        if (!has_a_speed)
             continue;
-        GRID_CELL(&grid, "  %s", across->headlines->all[h].words.text);
-        for (size_t t = 0; t < COUNT_OF(tunings); t++)
-            for (size_t r = 0; r < runs->count; r++) {
-                const struct comparison layouts = layouts_at(across, shared, r, tunings[t]);
-                GRID_CELL(&grid, "%s", brief_winner(&layouts, cautions).text);
-            }
+        GRID_CELL(&grid, "  %s", topic->first->words.text);
         for (size_t r = 1; r < runs->count; r++)
-            GRID_CELL(&grid, "%s", speed_cell(across, shared, r, cautions).text);
+            GRID_CELL(&grid, "%s", speed_cell(across, topic, r, cautions).text);
     }
     return grid;
 }
+
+static const char *const tunings[] = {"plain", "tuned"};
 
 /* `cases` are those of all runs at one place. */
 static bool is_reversed(struct slice cases, const char *tuning) {
@@ -166,10 +68,9 @@ static bool is_reversed(struct slice cases, const char *tuning) {
 static void add_reversal(struct grid *grid, const struct across *across, const struct row *row,
                          const char *tuning, unsigned *cautions) {
     GRID_CELL(grid, "  %s, %s kernels: %s", row->experiment, tuning, case_words(row, NO_AXIS).text);
-    for (size_t r = 0; r < across->join.runs->count; r++) {
-        const struct comparison layouts = layouts_at(across, row, r, tuning);
-        GRID_CELL(grid, "%s", brief_winner(&layouts, cautions).text);
-    }
+    const struct duel duel = {.kind = same(tuning, "plain") ? PLAIN_LAYOUTS : TUNED_LAYOUTS};
+    for (size_t r = 0; r < across->join.runs->count; r++)
+        GRID_CELL(grid, "%s", layout_cell(across, row, r, duel, cautions).text);
 }
 
 struct grid reversal_grid(const struct across *across, size_t most, size_t *count,
@@ -177,7 +78,7 @@ struct grid reversal_grid(const struct across *across, size_t most, size_t *coun
     struct grid grid = {.fits = SCREEN_COLUMNS};
     GRID_CELL(&grid, "Where the winner changes");
     for (size_t r = 0; r < across->join.runs->count; r++)
-        GRID_CELL(&grid, "%s", across->join.runs->all[r].brief);
+        GRID_CELL(&grid, "%s", column_name(across->join.runs, r).text);
     end_heading(&grid);
     for (size_t w = 0; w < across->workloads.count; w++) {
         struct slices series = split_along(across->workloads.all[w], AXIS_N);

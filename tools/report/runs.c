@@ -1,7 +1,9 @@
 #include "tools/report/runs.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 
+#include "lib/base/installed.h"
 #include "lib/base/text.h"
 #include "lib/csv/reader.h"
 #include "tools/report/rounding.h"
@@ -85,7 +87,7 @@ static struct placed_run take_run(const struct placed_row *first, const struct p
         APPEND(run->rows, run->count, at->row);
     }
     qsort(run->rows, run->count, sizeof *run->rows, as_measured);
-    run->name = run_name(run->rows);
+    run->path = path;
     allow_for_rounding(run, path);
     return placed;
 }
@@ -123,48 +125,111 @@ static void tell_apart(struct runs *runs, const struct phrase *suffixes) {
             extend(&runs->all[r].name, " %s", suffixes[r].text);
 }
 
-/* "NVIDIA H100 80GB HBM3 (mine)" is "H100 (mine)": a GPU up to its first word with a digit. */
-static char *brief_name(const struct run *run) {
-    const char maker[] = "NVIDIA ", cpu[] = "CPU ", *const device = run->rows->device;
-    if (strncmp(device, cpu, strlen(cpu)) == 0)
-        return text_of("CPU%s", run->name + strlen(device));
-    if (strncmp(device, maker, strlen(maker)) != 0)
-        return text_of("%s", run->name);
-    const char *const model = device + strlen(maker);
-    const char *const digit = model + strcspn(model, "0123456789");
-    return text_of("%.*s%s", (int)(digit + strcspn(digit, " ") - model), model,
-                   run->name + strlen(device));
+/* "NVIDIA H100 80GB HBM3 (mine)" is "H100 (mine)": a GPU less its maker, and perhaps less its memory. */
+static char *brief_name(const struct run *run, bool names_the_memory) {
+    const char *const device = run->rows->device;
+    const char *const suffix = run->name + strlen(device);
+    if (starts_with(device, "CPU ") && !names_the_memory)
+        return text_of("CPU%s", suffix);
+    const char *model = device + (starts_with(device, "NVIDIA ") ? strlen("NVIDIA ") : 0);
+    model += starts_with(model, "GeForce ") ? strlen("GeForce ") : 0;
+    const char *end = model;
+    while (*end && (names_the_memory || !matches(end, "^ [0-9]+GB( HBM[0-9e]*)?$")))
+        end++;
+    return text_of("%.*s%s", (int)(end - model), model, suffix);
 }
 
 static void give_brief_names(struct runs *runs) {
     bool clash = false;
     for (size_t a = 0; a < runs->count; a++) {
-        runs->all[a].brief = brief_name(&runs->all[a]);
+        runs->all[a].brief = brief_name(&runs->all[a], false);
         for (size_t b = 0; b < a; b++)
             clash = clash || same(runs->all[a].brief, runs->all[b].brief);
     }
     for (size_t r = 0; r < runs->count && clash; r++) {
         free(runs->all[r].brief);
-        runs->all[r].brief = text_of("%s", runs->all[r].name);
+        runs->all[r].brief = brief_name(&runs->all[r], true);
     }
+}
+
+static void name_runs(struct runs *runs) {
+    struct phrase files[MOST_RUNS] = {0};
+    struct phrase numbers[MOST_RUNS] = {0};
+    for (size_t r = 0; r < runs->count; r++) {
+        const char *const file = basename(runs->all[r].path);
+        runs->all[r].name = run_name(runs->all[r].rows);
+        files[r] = phrase("(%s)", is_one_line(file) ? file : "");
+        numbers[r] = phrase("#%zu", r + 1);
+    }
+    tell_apart(runs, files);
+    tell_apart(runs, numbers);
+    give_brief_names(runs);
 }
 
 struct runs read_runs(char *const paths[], size_t path_count) {
     struct runs runs = {0};
-    struct phrase files[MOST_RUNS] = {0}, numbers[MOST_RUNS] = {0};
-    for (size_t p = 0; p < path_count; p++) {
-        const size_t before = runs.count;
+    for (size_t p = 0; p < path_count; p++)
         add_file(&runs, paths[p]);
-        const char *const file = basename(paths[p]);
-        for (size_t r = before; r < runs.count; r++) {
-            files[r] = phrase("(%s)", is_one_line(file) ? file : "");
-            numbers[r] = phrase("#%zu", r + 1);
-        }
-    }
-    tell_apart(&runs, files);
-    tell_apart(&runs, numbers);
-    give_brief_names(&runs);
+    name_runs(&runs);
     return runs;
+}
+
+static void require_experiment(const struct runs *runs, const char *name) {
+    for (const struct run *run = runs->all; run < runs->all + runs->count; run++)
+        for (size_t i = 0; i < run->count; i++)
+            if (same(run->rows[i].experiment, name))
+                return;
+    die(EXIT_BAD_INPUT, "no run has an experiment '%s'; summary --all names those that there are", name);
+}
+
+void keep_experiments(struct runs *runs, struct texts names) {
+    for (size_t i = 0; i < names.count; i++)
+        require_experiment(runs, names.all[i]);
+    for (struct run *run = runs->all; run < runs->all + runs->count; run++) {
+        const size_t missing_rows = run_ended_early(run) ? run->rows->planned_rows - run->count : 0;
+        size_t kept = 0;
+        for (size_t i = 0; i < run->count; i++)
+            if (has_text(names, run->rows[i].experiment))
+                run->rows[kept++] = run->rows[i];
+        if (kept == 0)
+            die(EXIT_BAD_INPUT, "%s has none of those experiments; leave it out", run->name);
+        run->count = kept;
+        run->rows->planned_rows = kept + missing_rows;
+    }
+}
+
+static int is_a_csv(const struct dirent *entry) {
+    return matches(entry->d_name, "\\.csv$");
+}
+
+struct runs beside_the_references(const struct run *own) {
+    struct runs all = {0};
+    APPEND(all.all, all.count, *own);
+    char *const folder = find_companion("reference", "share/coalesce/reference");
+    struct dirent **files = NULL;
+    const int count = folder ? scandir(folder, &files, is_a_csv, alphasort) : 0;
+    for (int f = 0; f < count; f++) {
+        char *const path = text_of("%s/%s", folder, files[f]->d_name);
+        add_file(&all, interned(path));
+        struct run *const added = &all.all[all.count - 1];
+        added->rows->label = "reference";
+        if (same(added->rows->run_id, own->rows->run_id))
+            free(all.all[--all.count].rows);
+        free(path);
+        free(files[f]);
+    }
+    free((void *)files);
+    free(folder);
+    name_runs(&all);
+    return all;
+}
+
+struct phrase column_name(const struct runs *runs, size_t run) {
+    enum { WIDEST = 24 };
+    for (size_t r = 0; r < runs->count; r++)
+        if (text_width(runs->all[r].brief) > WIDEST)
+            return phrase("run %zu", run + 1);
+    return phrase("%s", runs->all[run].brief);
 }
 
 const struct row *row_in(const struct run *run, const struct row *key) {

@@ -12,13 +12,13 @@ static struct phrase share_cell(const struct row *row, unsigned *cautions) {
     return phrase("%s%s", number_phrase(share).text, caution_marks(cautions_of(row)).text);
 }
 
-struct grid time_grid(const struct runs *runs, const struct headline *headline,
+static struct grid time_grid(const struct runs *runs, const struct headline *headline,
                       unsigned *cautions) {
     struct grid grid = {.fits = SCREEN_COLUMNS};
     GRID_CELL(&grid, "%s, n = %s", headline->words.text,
               size_phrase(row_of_headline(headline)->n).text);
     for (size_t r = 0; r < runs->count; r++) {
-        GRID_CELL(&grid, "%s", runs->all[r].brief);
+        GRID_CELL(&grid, "%s", column_name(runs, r).text);
         GRID_CELL(&grid, "of a copy");
     }
     end_heading(&grid);
@@ -36,7 +36,7 @@ struct grid time_grid(const struct runs *runs, const struct headline *headline,
     return grid;
 }
 
-struct grid share_grid(const struct runs *runs, const struct headline *headline,
+static struct grid share_grid(const struct runs *runs, const struct headline *headline,
                        unsigned *cautions) {
     const struct slice curve = headline->curve;
     struct grid grid = {.fits = SCREEN_COLUMNS};
@@ -60,15 +60,14 @@ struct grid share_grid(const struct runs *runs, const struct headline *headline,
     return grid;
 }
 
-void print_times(const struct runs *runs, const char *experiment, bool shares,
+void print_times(const struct runs *runs, bool shares,
                  enum text_format format) {
     struct headlines *const headlines = find_headlines(runs->all);
     unsigned cautions = 0;
     size_t tables = 0;
     for (size_t h = 0; h < headlines->count; h++) {
         const struct headline *const headline = &headlines->all[h];
-        if ((experiment && !same(row_of_headline(headline)->experiment, experiment)) ||
-            (shares && repeats_a_curve(headlines, h)))
+        if (shares && repeats_a_curve(headlines, h))
             continue;
         struct grid grid = (shares ? share_grid : time_grid)(runs, headline, &cautions);
         if (grid.cell_count > grid.columns)

@@ -4,203 +4,6 @@
 #include <stdlib.h>
 
 #include "lib/analysis/prose/who_wins.h"
-#include "lib/analysis/prose/why.h"
-
-static struct phrase marked_winner(const struct comparison *layouts, unsigned cautions) {
-    if (!layouts->row)
-        return phrase("-");
-    const struct row *const lacking = row_is_ok(layouts->row) ? layouts->baseline : layouts->row;
-    if (!row_is_ok(lacking))
-        return phrase("%s %s", layout_words(lacking).text, lacking->status);
-    const struct phrase marks = caution_marks(cautions);
-    if (!has_ratio(layouts))
-        return phrase("too quick to time");
-    if (verdict_of(layouts->speedup) == VERDICT_TIE)
-        return phrase("%s%s", is_too_noisy(layouts->speedup) ? "too noisy to tell" : "same speed",
-                      marks.text);
-    return phrase("%s, %s%s", layout_words(winner_first(*layouts).row).text,
-                  factor_phrase(lead_of(layouts->speedup)).text, marks.text);
-}
-
-struct phrase winner_phrase(const struct comparison *layouts) {
-    return marked_winner(layouts, cautions_in(layouts));
-}
-
-/* What becomes of a result when one side is replaced: "1.16×", "a tie" or the new winner. */
-static struct phrase changed_to(const struct comparison *before, const struct comparison *after,
-                                unsigned *cautions) {
-    const enum verdict verdict = verdict_of(after->speedup);
-    const unsigned further = cautions_in(after) & ~cautions_in(before) & ~CAUTION_CONVERTS;
-    *cautions |= further;
-    return phrase("%s%s",
-                  verdict == VERDICT_TIE ? "a tie"
-                  : verdict == verdict_of(before->speedup)
-                      ? factor_phrase(lead_of(after->speedup)).text
-                      : layout_words(winner_first(*after).row).text,
-                  caution_marks(further).text);
-}
-
-/* Where alignas(16) alone changes the picture, that is said in place of the times. */
-static struct phrase plain_cell(struct slice one_case, unsigned *cautions) {
-    const double worth_telling = 1.25;
-    const struct comparison layouts = layouts_in(one_case, "plain"), pair = winner_first(layouts);
-    const struct phrase winner = winner_phrase(&layouts);
-    const struct row *const aligned = fastest_in(one_case, "aos-padded", "plain");
-    *cautions |= cautions_in(&layouts);
-    if (!has_ratio(&layouts) || is_too_noisy(layouts.speedup))
-        return winner;
-    if (verdict_of(layouts.speedup) == VERDICT_TIE)
-        return phrase("%s (%s)", winner.text, row_time_phrase(pair.row).text);
-    if (!is_resolved(aligned) || aligned->median_ms * worth_telling > layouts.baseline->median_ms)
-        return phrase("%s (%s → %s)", winner.text, row_time_phrase(pair.baseline).text,
-                      row_time_phrase(pair.row).text);
-    const struct comparison after = comparison_of(layouts.row, aligned, "layout");
-    return phrase("%s; %s if aligned", winner.text, changed_to(&layouts, &after, cautions).text);
-}
-
-/* So is what converting on the way changes, or that the result rests on it. */
-static struct phrase tuned_cell(struct slice one_case, unsigned *cautions) {
-    const struct comparison layouts = layouts_in(one_case, "tuned");
-    const unsigned marked = cautions_in(&layouts) & ~CAUTION_CONVERTS;
-    const struct phrase winner = marked_winner(&layouts, marked);
-    *cautions |= marked;
-    if (!has_ratio(&layouts) || is_too_noisy(layouts.speedup))
-        return winner;
-    const char *const via = *layouts.row->via ? layouts.row->via : layouts.baseline->via;
-    if (*via)
-        return phrase("%s, via %s", winner.text, via);
-    const struct row *const fastest = fastest_in(one_case, layouts.row->layout, "tuned");
-    if (!is_resolved(fastest) || !*fastest->via)
-        return phrase("%s (%s)", winner.text, row_time_phrase(winner_first(layouts).row).text);
-    const struct comparison after = comparison_of(fastest, layouts.baseline, "layout");
-    return phrase("%s; %s via %s", winner.text, changed_to(&layouts, &after, cautions).text,
-                  fastest->via);
-}
-
-struct grid answer_grid(const struct headlines *headlines, unsigned *cautions) {
-    bool any_tuned = false;
-    for (size_t h = 0; h < headlines->count; h++)
-        any_tuned = any_tuned || layouts_in(headlines->all[h].at, "tuned").row;
-    struct grid grid = {.fits = SCREEN_COLUMNS};
-    GRID_CELL(&grid, LAYOUT_QUESTION);
-    GRID_CELL(&grid, "plain kernels");
-    if (any_tuned)
-        GRID_CELL(&grid, "both tuned");
-    end_heading(&grid);
-    for (const struct headline *at = headlines->all; at < headlines->all + headlines->count; at++) {
-        if (!compares_layouts(at->at))
-            continue;
-        GRID_CELL(&grid, "  %s", at->words.text);
-        GRID_CELL(&grid, "%s", plain_cell(at->at, cautions).text);
-        if (any_tuned)
-            GRID_CELL(&grid, "%s", tuned_cell(at->at, cautions).text);
-    }
-    return grid;
-}
-
-static char *with_reason(char *sentence, char *reason) {
-    if (reason)
-        extend(&sentence, "; %s", reason);
-    free(reason);
-    return sentence;
-}
-
-/* How the pair fares at the other widths of the curve. */
-static char *range_reason(struct slice curve, const struct comparison *pair) {
-    struct comparisons found = compare_in(curve);
-    const struct comparison *first_win = NULL;
-    for (const struct comparison *at = found.all; at < found.all + found.count; at++)
-        if (same(at->row->variant, pair->row->variant) &&
-            same(at->baseline->variant, pair->baseline->variant))
-            first_win = verdict_of(at->speedup) != verdict_of(pair->speedup) ? NULL
-                        : first_win                                          ? first_win
-                                                                             : at;
-    char *const text =
-        first_win && verdict_of(pair->speedup) != VERDICT_TIE
-            ? text_of("it wins from %s on", place_words(first_win->row, curve.axis).text)
-            : NULL;
-    free_comparisons(&found);
-    return text;
-}
-
-static char *answering_sentence(const struct headlines *headlines, const struct headline *headline,
-                                const struct comparison *pair, bool names_its_case) {
-    const struct row *const winner = winner_first(*pair).row;
-    char *const payback = payback_reason(headlines, winner);
-    if (payback)
-        return with_reason(text_of("converting takes %s%s", row_time_phrase(winner).text,
-                                   caution_names(cautions_of(winner)).text),
-                           payback);
-    char *const core = pair_sentence(pair);
-    char *text = names_its_case ? text_of("when a kernel %s, %s", headline->words.text, core)
-                                : text_of("%s", core);
-    free(core);
-    text = with_reason(text, allocation_reason(pair));
-    if (!same(pair->differs, "several"))
-        return text;
-    if (headline->curve.axis != AXIS_N)
-        return with_reason(text, range_reason(headline->curve, pair));
-    struct comparisons steps = compare_in(headline->at);
-    text = with_reason(text, main_cause(&steps, pair));
-    free_comparisons(&steps);
-    return text;
-}
-
-static void add_trends(char **text, const struct headline *headline, bool names_its_case) {
-    struct slice told = headline->curve.axis == AXIS_N ? headline->at : headline->curve;
-    told.axis = headline->curve.axis;
-    const struct comparison layouts = layouts_in(headline->at, "plain");
-    char *const reason = layouts.row ? model_reason(&layouts) : NULL;
-    if (names_its_case && told.axis != AXIS_SETTING && compares_layouts(headline->at))
-        extend(text, "%sWhen a kernel %s:", *text ? " " : "", headline->words.text);
-    add_sentence(text, trend_sentence(told, 0, "plain"));
-    if (reason)
-        add_sentence(text, text_of("at %s, %s", place_words(layouts.row, told.axis).text, reason));
-    add_sentence(text, trend_sentence(told, 0, "tuned"));
-    free(reason);
-}
-
-/* The table knows two layouts. This names any other that beats both. */
-static char *third_layout_sentence(const struct headline *headline) {
-    const struct comparison layouts = winner_first(layouts_in(headline->at, "plain"));
-    const struct row *const fastest = fastest_in(headline->at, NULL, "plain");
-    if (!has_ratio(&layouts) || !is_resolved(fastest))
-        return NULL;
-    const struct comparison pair = comparison_of(fastest, layouts.row, "layout");
-    if (verdict_of(pair.speedup) != VERDICT_FASTER)
-        return NULL;
-    char *const core = pair_sentence(&pair), *const text = text_of("when a kernel %s, %s",
-                                                                   headline->words.text, core);
-    free(core);
-    return text;
-}
-
-char *answer_of(const struct headlines *headlines, size_t first, bool in_full) {
-    const size_t end = end_of_experiment(headlines, first);
-    const bool has_one_curve = end == first + 1 || repeats_a_curve(headlines, end - 1);
-    char *text = NULL;
-    for (size_t h = first; h < end; h++) {
-        const struct headline *const headline = &headlines->all[h];
-        struct comparisons answers = answers_in(headline->at);
-        for (size_t a = 0; a < answers.count; a++)
-            add_sentence(&text,
-                         answering_sentence(headlines, headline, &answers.all[a], end - first > 1));
-        free_comparisons(&answers);
-        if (in_full && !repeats_a_curve(headlines, h))
-            add_trends(&text, headline, end - first > 1);
-        if (!in_full && h == first && has_one_curve && headline->curve.axis == AXIS_SETTING &&
-            outcome_changes(headline->curve, 0, "plain"))
-            add_sentence(&text, trend_sentence(headline->curve, 0, "plain"));
-        if (in_full || headline->curve.points == 1)
-            add_sentence(&text, third_layout_sentence(headline));
-    }
-    return text;
-}
-
-struct phrase question_of(const struct row *row) {
-    return *row->question ? phrase("%s", row->question)
-                          : phrase("What does %s show?", row->experiment);
-}
 
 struct phrase run_phrase(const struct run *run) {
     size_t ok = 0, failed = 0;
@@ -234,99 +37,183 @@ static struct phrase build_note(const struct run *run) {
                   no_bulk ? "; the tuned ones use no bulk copies" : "");
 }
 
-void print_footnotes(FILE *out, unsigned cautions, enum text_format format) {
+size_t print_footnotes(FILE *out, unsigned cautions, enum text_format format) {
+    size_t lines = 0;
     for (unsigned c = 0; c < CAUTION_COUNT; c++)
         if (cautions >> c & 1)
-            print_paragraph(out, caution_footnote(c).text, SCREEN_COLUMNS, format);
+            lines += print_paragraph(out, caution_footnote(c).text, SCREEN_COLUMNS, format);
+    return lines;
 }
 
-/* One line for each experiment on access patterns: its first headline's widest answer. */
-static struct grid pattern_grid(const struct headlines *headlines) {
-    struct grid grid = {0};
-    GRID_CELL(&grid, "Experiment");
-    GRID_CELL(&grid, "Which access pattern is faster?");
+static struct phrase duel_words(struct duel duel, struct slice one_case, unsigned *cautions) {
+    struct tally tally = {.cautions = 0};
+    add_to_tally(&tally, duel, duel_in(duel, one_case));
+    *cautions |= tally.cautions;
+    return tally_words(&tally, duel);
+}
+
+/* Its result at the largest size, and then where the other side wins. */
+static void add_pair(struct grid *grid, const struct headline *headline, unsigned *cautions) {
+    const struct duels duels = all_duels(headline->at);
+    if (duels.count == 0)
+        return;
+    const struct duel duel = duels.all[0];
+    const struct comparison pair = duel_in(duel, headline->at);
+    GRID_CELL(grid, "  %s", headline->words.text);
+    GRID_CELL(grid, "at %s", place_words(pair.row, AXIS_N).text);
+    GRID_CELL(grid, "%s%s", duel.kind == NAMED_PAIR || !has_ratio(&pair) || verdict_of(pair.speedup) != VERDICT_TIE ? "" : "AoS and SoA have the ",
+              duel_words(duel, headline->at, cautions).text);
+    const struct stretches found = stretches_of(headline->sizes, 0, duel);
+    for (const struct stretch *at = found.all; at < found.all + found.count && has_ratio(&pair); at++) {
+        if (at->verdict == VERDICT_TIE || (int)at->verdict != -(int)verdict_of(pair.speedup))
+            continue;
+        struct tally tally = {.least_lead = at->least_lead, .most_lead = at->most_lead};
+        add_to_tally(&tally, duel, at->last);
+        tally.cautions &= CAUTION_THROTTLED;
+        *cautions |= tally.cautions;
+        GRID_CELL(grid, "%s", "");
+        GRID_CELL(grid, "%s", span_words(&found, at).text);
+        GRID_CELL(grid, "%s", tally_words(&tally, duel).text);
+    }
+    free(found.all);
+}
+
+static struct grid pair_grid(const struct survey *survey, unsigned *cautions) {
+    struct grid grid = {.fits = SCREEN_COLUMNS};
+    GRID_CELL(&grid, "The two pairs: when a kernel...");
+    GRID_CELL(&grid, "size");
+    GRID_CELL(&grid, "result");
     end_heading(&grid);
-    for (size_t h = 0; h < headlines->count; h = end_of_experiment(headlines, h)) {
-        const struct headline *const headline = &headlines->all[h];
-        struct comparisons answers = answers_in(headline->at);
-        const struct comparison *widest = answers.all;
-        for (size_t a = 0; a < answers.count; a++)
-            if (lead_of(answers.all[a].speedup) > lead_of(widest->speedup))
-                widest = &answers.all[a];
-        if (widest && compares_patterns(headline->at)) {
-            char *const sentence = pair_sentence(widest);
-            GRID_CELL(&grid, "  %s", widest->row->experiment);
-            GRID_CELL(&grid, "%s: %s", widest->row->workload, sentence);
-            free(sentence);
-        }
-        free_comparisons(&answers);
+    FOR_TOPICS (topic, survey)
+        if (is_a_leading_pair(topic))
+            add_pair(&grid, topic->first, cautions);
+    return grid;
+}
+
+static struct comparison widest_answer(struct slice one_case) {
+    const struct duels duels = named_duels(one_case);
+    struct comparison widest = {0};
+    for (const struct duel *duel = duels.all; duel < duels.all + duels.count; duel++) {
+        const struct comparison pair = winner_first(duel_in(*duel, one_case));
+        widest = !widest.row || pair.speedup.value > widest.speedup.value ? pair : widest;
+    }
+    return widest;
+}
+
+/* A row for each experiment that the other tables leave out, as far as there is room. */
+static struct grid other_grid(const struct survey *survey, size_t room, size_t *hidden, unsigned *cautions) {
+    struct grid grid = {.fits = SCREEN_COLUMNS};
+    const char *const headings[] = {"Other experiments", "faster", "by", "than"};
+    for (size_t h = 0; h < COUNT_OF(headings); h++)
+        GRID_CELL(&grid, "%s", headings[h]);
+    end_heading(&grid);
+    FOR_TOPICS (topic, survey) {
+        const bool is_told = is_a_leading_pair(topic) || compares_layouts(topic->first->at) || is_a_users(topic);
+        const struct comparison pair = starts_an_experiment(survey, topic) && !is_told ? widest_answer(topic->first->at) : (struct comparison){0};
+        *hidden += pair.row && grid.cell_count / grid.columns > room;
+        if (!pair.row || *hidden > 0)
+            continue;
+        const bool has_a_setting = place_on(pair.row, AXIS_SETTING) != NO_COUNT;
+        *cautions |= cautions_in(&pair);
+        GRID_CELL(&grid, "  %s%s%s", pair.row->experiment, has_a_setting ? ", " : "", has_a_setting ? pair.row->workload : "");
+        GRID_CELL(&grid, "%s", variant_words(pair.row).text);
+        GRID_CELL(&grid, "%s%s", !has_ratio(&pair) ? (is_resolved(pair.baseline) ? "far" : "?") : verdict_of(pair.speedup) == VERDICT_TIE ? "a tie" : factor_phrase(pair.speedup.value).text,
+                  caution_marks(cautions_in(&pair)).text);
+        GRID_CELL(&grid, "%s", variant_words(pair.baseline).text);
     }
     return grid;
 }
 
-/* With no `out` its lines are only counted. */
-static size_t print_question(FILE *out, const struct headlines *headlines, size_t h,
-                             enum text_format format) {
-    char *const answer =
-        compares_patterns(headlines->all[h].at) ? NULL : answer_of(headlines, h, false);
-    if (!answer)
-        return 0;
-    const struct phrase question = question_of(row_of_headline(&headlines->all[h]));
-    char *const text =
-        format == AS_TEXT ? text_of("    %s", answer) : text_of("%s %s", question.text, answer);
-    if (format == AS_TEXT)
-        print_paragraph(out, question.text, SCREEN_COLUMNS, format);
-    const size_t lines = 1 + print_paragraph(out, text, SCREEN_COLUMNS, format);
-    free(text);
-    free(answer);
+static struct phrase fastest_words(struct slice one_case, unsigned *cautions) {
+    const struct row *best = NULL;
+    const struct row *second = NULL;
+    FOR_ENTRIES (at, one_case) {
+        const struct row *loser = at->row;
+        if (!row_is_ok(at->row))
+            continue;
+        if (!best || at->row->median_ms < best->median_ms) {
+            loser = best;
+            best = at->row;
+        }
+        second = loser && (!second || loser->median_ms < second->median_ms) ? loser : second;
+    }
+    return second ? duel_words((struct duel){NAMED_PAIR, best->variant, second->variant}, one_case, cautions) : phrase("-");
+}
+
+/* A row for each case on the curve, with each variant's time. A crossover shows in the last column. */
+static struct grid sweep_grid(const struct headline *headline, struct slice curve, unsigned *cautions) {
+    struct grid grid = {.fits = SCREEN_COLUMNS};
+    GRID_CELL(&grid, "%s", curve.axis == AXIS_N ? "n" : axis_words(curve.entries->row, curve.axis).text);
+    FOR_ENTRIES (variant, headline->at)
+        GRID_CELL(&grid, "%s", variant_words(variant->row).text);
+    if (headline->at.count > 1)
+        GRID_CELL(&grid, "%s", headline->at.count > 2 ? "the fastest against the next" : "result");
+    end_heading(&grid);
+    FOR_CASES (one, curve) {
+        GRID_CELL(&grid, "%s", size_phrase(place_on(one.entries->row, curve.axis)).text);
+        FOR_ENTRIES (variant, headline->at) {
+            const struct row *row = NULL;
+            FOR_ENTRIES (at, one)
+                row = same(at->row->variant, variant->row->variant) ? at->row : row;
+            GRID_CELL(&grid, "%s", !row ? "-" : row_is_ok(row) ? row_time_phrase(row).text : row->status);
+        }
+        if (headline->at.count > 1)
+            GRID_CELL(&grid, "%s", fastest_words(one, cautions).text);
+    }
+    return grid;
+}
+
+static size_t print_and_free(FILE *out, struct grid grid, enum text_format format) {
+    const size_t lines = grid.cell_count > grid.columns ? print_table(out, &grid, format) : 0;
+    free_grid(&grid);
     return lines;
 }
 
-/* An experiment that is in the table gets what room the others leave. Returns how many of those
- * others had none. */
-static size_t print_questions(FILE *out, const struct headlines *headlines, size_t room,
-                              enum text_format format) {
-    bool is_shown[MOST_HEADLINES] = {false};
-    size_t hidden = 0;
-    for (int is_in_table = 0; is_in_table <= 1; is_in_table++)
-        for (size_t h = 0; h < headlines->count; h = end_of_experiment(headlines, h)) {
-            if (compares_layouts(headlines->all[h].at) != is_in_table)
-                continue;
-            const size_t lines = print_question(NULL, headlines, h, AS_TEXT);
-            is_shown[h] = lines <= room;
-            room -= is_shown[h] ? lines : 0;
-            hidden += !is_shown[h] && !is_in_table;
-        }
-    for (size_t h = 0; h < headlines->count; h++)
-        if (is_shown[h])
-            print_question(out, headlines, h, format);
-    return hidden;
+/* Of the headlines on one setting's curve the fastest case is the telling one, and only it has its sizes shown. */
+static void print_users_experiment(FILE *out, const struct survey *survey, const struct topic *first, unsigned *cautions, enum text_format format) {
+    const struct headline *best = first->first;
+    for (const struct topic *at = first; at < survey->topics + survey->count && same(experiment_of(at), experiment_of(first)); at++)
+        if (fastest_in(at->first->at, NULL, NULL)->median_ms < fastest_in(best->at, NULL, NULL)->median_ms)
+            best = at->first;
+    const struct row *const row = row_of_headline(best);
+    fputs(format == AS_TEXT ? "\n" : "", out);
+    print_paragraph(out, question_of(row).text, SCREEN_COLUMNS, format);
+    if (best->at.count == 1)
+        print_paragraph(out, "Its results are not checked: " NOTE_NOT_COMPARED ".", SCREEN_COLUMNS, format);
+    struct slices workloads = split_by_workload(survey->runs, 1);
+    for (size_t w = 0; w < workloads.count && place_on(row, AXIS_SETTING) != NO_COUNT; w++) {
+        if (!same(workloads.all[w].entries->row->experiment, row->experiment))
+            continue;
+        struct slices settings = slice_through(workloads.all[w], row, AXIS_SETTING);
+        if (settings.count > 0)
+            print_and_free(out, sweep_grid(best, *settings.all, cautions), format);
+        print_paragraph(out, phrase("That is at n = %s. The next table is at %s.", size_phrase(row->n).text, row->workload).text, SCREEN_COLUMNS, format);
+        free_slices(&settings);
+    }
+    free_slices(&workloads);
+    print_and_free(out, sweep_grid(best, best->sizes, cautions), format);
 }
 
 void print_answers(FILE *out, const struct run *run, enum text_format format) {
-    enum { FRAME_LINES = 3 };
-    struct headlines *const headlines = find_headlines(run);
-    char *const heading =
-        text_of("%s: %s.%s", run->name, run_phrase(run).text, build_note(run).text);
-    size_t used = FRAME_LINES + print_paragraph(out, heading, SCREEN_COLUMNS, format);
+    enum { FRAME_LINES = 4 };
+    struct survey survey = take_survey(run, 1);
+    char *const heading = text_of("%s: %s.%s", run->name, run_phrase(run).text, build_note(run).text);
     unsigned cautions = 0;
-    struct grid grid = answer_grid(headlines, &cautions);
-    if (grid.cell_count > grid.columns) {
-        used += print_table(out, &grid, format) + (size_t)__builtin_popcount(cautions);
-        print_footnotes(out, cautions, format);
+    size_t hidden = 0;
+    size_t used = FRAME_LINES + print_paragraph(out, heading, SCREEN_COLUMNS, format);
+    const size_t pair_lines = print_and_free(out, pair_grid(&survey, &cautions), format);
+    const size_t layout_lines = print_and_free(out, layout_grid(&survey, false, &cautions), format);
+    used += pair_lines + layout_lines + (size_t)__builtin_popcount(cautions);
+    if (pair_lines + layout_lines > 0)
         used += print_paragraph(out, ANSWER_LEGEND, SCREEN_COLUMNS, format);
-    }
-    struct grid patterns = pattern_grid(headlines);
-    if (patterns.cell_count > patterns.columns)
-        used += print_table(out, &patterns, format);
-    free_grid(&patterns);
-    fputs(format == AS_TEXT ? "\n" : "", out);
-    const size_t hidden =
-        print_questions(out, headlines, used < SCREEN_LINES ? SCREEN_LINES - used : 0, format);
+    print_and_free(out, other_grid(&survey, used < SCREEN_LINES ? SCREEN_LINES - used : 0, &hidden, &cautions), format);
+    FOR_TOPICS (topic, &survey)
+        if (starts_an_experiment(&survey, topic) && is_a_users(topic))
+            print_users_experiment(out, &survey, topic, &cautions, format);
+    print_footnotes(out, cautions, format);
     if (format == AS_TEXT)
         fprintf(out, "%sEvery comparison: coalesce-report summary --all FILE.csv\n",
-                hidden ? phrase("%zu more answers have no room here. ", hidden).text : "");
-    free_grid(&grid);
+                hidden ? phrase("There is no room for %zu more. ", hidden).text : "");
     free(heading);
-    free_headlines(headlines);
+    free_survey(&survey);
 }

@@ -98,7 +98,7 @@ struct phrase place_words(const struct row *row, enum axis axis) {
     switch (axis) {
     case AXIS_SETTING: return phrase("%s=%s", family_of(row).text, size_phrase(place).text);
     case NO_AXIS:
-    case AXIS_N: return phrase("%s records", size_phrase(row->n).text);
+    case AXIS_N: return phrase("n = %s", size_phrase(row->n).text);
     case AXIS_TOUCHED: return phrase("%zu bytes used", place);
     case AXIS_OFFSET: return phrase("an offset of %zu", place);
     case AXIS_TILE: return phrase("tiles of %zu", place);

@@ -82,7 +82,7 @@ void try_neighbours(size_t n, size_t shift) {
     run([&] {
         using namespace coalesce::detail;
         using Functor = ChangesANeighbour<T>;
-        return launch(changes_kernel<T, Functor, member_grain<T>>, changes_geometry(sizeof(T)), n,
+        return launch(changes_kernel<T, Functor, T>, changes_geometry(sizeof(T)), n,
                       stream, records.device, n, Functor{records.device});
     });
     run([&] {
