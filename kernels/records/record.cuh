@@ -112,6 +112,8 @@ class Record {
 template <class Table, unsigned Group, class Byte>
 DEVICE Byte *group_start(Byte *base, size_t n) {
     constexpr unsigned before = Table::fields.groups[Group].earlier_bytes;
+    // Otherwise nvcc tests n again for each column, which takes ten more registers.
+    __builtin_assume(n > 0);
     return base + coalesce_capacity(n) * before;
 }
 

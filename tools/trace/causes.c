@@ -93,6 +93,20 @@ static bool is_declared_a_struct(const struct array_use *use) {
     return use->declared.is_certain || *use->declared.pointee;
 }
 
+/* Whether the lanes mostly pick elements within a struct or two, so that no layout of structs helps. */
+static bool stays_in_one_struct(const struct array_use *use, const struct stream *stream) {
+    enum { MANY_LANES = 16 };
+    size_t staying = 0;
+    for (size_t r = 0; r < stream->count; r++) {
+        const struct request *const request = stream->requests[r];
+        bool stays = __builtin_popcount(request->lanes) >= MANY_LANES;
+        FOR_LANES (lane, request)
+            stays = stays && distance(request->addresses[lane], first_address(request)) < 2 * use->record_bytes;
+        staying += stays;
+    }
+    return 2 * staying > stream->count;
+}
+
 static enum cause cause_of(const struct array_use *use, const struct stream *stream, bool threads_walk,
                            const struct launch_header *header) {
     const uint64_t size = stream->site->size;
@@ -108,9 +122,14 @@ static enum cause cause_of(const struct array_use *use, const struct stream *str
     }
     if (has_idle_lanes(stream))
         return CAUSE_IDLE_LANES;
+    const bool has_no_members = use->tile == 1 && use->record_bytes <= size && is_in_order;
+    if (use->shape == SHAPE_STRUCTS && is_declared_a_struct(use) && (has_no_members || stays_in_one_struct(use, stream)))
+        return CAUSE_STRIDED;
     if (use->shape == SHAPE_STRUCTS && is_declared_a_struct(use))
         return is_in_order ? CAUSE_STRUCTS : CAUSE_SCATTERED;
-    if ((threads_walk || use->fault == FAULT_CHUNKS) && (is_in_order || neighbours.rising > 0.9))
+    /* Wherever its row starts, a thread that moves on steadily is not scattering. */
+    const bool has_rows = is_in_order || neighbours.rising > 0.9 || turn_of(stream) > 0;
+    if ((threads_walk || use->fault == FAULT_CHUNKS) && has_rows)
         return CAUSE_ROW_PER_THREAD;
     if (!is_in_order)
         return CAUSE_SCATTERED;

@@ -41,6 +41,13 @@ static bool has_a_small_grid(const struct trace_row *finding) {
     return 4 * finding->threads <= finding->device_threads;
 }
 
+static bool has_a_finding(const struct trace *trace, const struct trace_row *array) {
+    for (const struct trace_row *row = trace->rows; row < trace->rows + trace->count; row++)
+        if (is_a_finding(row) && row->rank == array->rank && row->array == array->array)
+            return true;
+    return false;
+}
+
 /* The caller frees it. NULL if there are none. */
 static char *other_users(const struct trace *trace, const struct trace_row *finding,
                          bool only_coalesced) {
@@ -48,7 +55,7 @@ static char *other_users(const struct trace *trace, const struct trace_row *find
     for (const struct trace_row *row = trace->rows; row < trace->rows + trace->count; row++)
         if (is_of_an_array(row) && row->array == finding->array &&
             !same(row->kernel, finding->kernel) && !has_text(kernels, row->kernel) &&
-            (!only_coalesced || is_coalesced(row)))
+            (!only_coalesced || (is_coalesced(row) && !has_a_finding(trace, row))))
             ADD_TEXT(kernels, row->kernel);
     char *names = NULL;
     for (size_t k = 0; k < kernels.count && k < MOST_NAMED_KERNELS; k++)

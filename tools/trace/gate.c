@@ -132,7 +132,7 @@ static void print_lines(FILE *out, const struct trace *baseline, const struct tr
             if (is_a_finding(row) && same(row->symbol, kernel->symbol) &&
                 (takes_old_ones || !is_in_baseline(baseline, row))) {
                 fputc('\n', out);
-                print_finding(out, trace, row, false);
+                print_finding(out, trace, row, IN_FULL);
                 printed++;
             }
 }

@@ -66,7 +66,8 @@ static void print_under(FILE *out, const char *text) {
 }
 
 void print_finding(FILE *out, const struct trace *trace, const struct trace_row *finding,
-                   bool is_brief) {
+                   enum finding_form form) {
+    const bool is_brief = form != IN_FULL;
     const struct phrase kernel = kernel_words(trace, finding);
     if (*finding->file)
         fprintf(out, "%s:%zu: ", finding->file, finding->line);
@@ -78,7 +79,7 @@ void print_finding(FILE *out, const struct trace *trace, const struct trace_row 
     else
         fprintf(out, "%s of the kernels' time is in %s", share_words(finding).text, kernel.text);
     fprintf(out, ", whose %s\n", waste_words(finding).text);
-    if (*finding->source)
+    if (*finding->source && form != WITHOUT_SOURCE)
         fprintf(out, "%*zu |     %s\n", GUTTER, finding->line, finding->source);
     if (is_brief)
         return;
@@ -183,9 +184,13 @@ static void print_group(FILE *out, const struct trace *trace, const struct group
                                 has_cause(group->findings[0], CAUSE_STRUCTS)
                             ? MOST_REPEATS
                             : 4 * MOST_REPEATS;
-    for (size_t f = 0; f < group->count; f++)
+    for (size_t f = 0; f < group->count; f++) {
+        enum finding_form form = f == 0 ? IN_FULL : IN_BRIEF;
+        for (size_t earlier = 0; earlier < f; earlier++)
+            form = is_same_line(group->findings[earlier], group->findings[f]) ? WITHOUT_SOURCE : form;
         if (!is_said_before(group, f) && lines++ <= most)
-            print_finding(out, trace, group->findings[f], f > 0);
+            print_finding(out, trace, group->findings[f], form);
+    }
     if (lines > most + 1)
         fprintf(out, "%*s | The same holds for %zu more; -o lists them.\n", GUTTER, "",
                 lines - most - 1);
@@ -210,7 +215,7 @@ static void print_run(FILE *out, const struct trace *trace) {
         say(out, phrase("%s most of the run. Of the %s from the GPU's first work to its last, "
                         "%skernels took "
                         "only %s, so no change to a kernel saves more than that.",
-                        run->copies_ms > host_ms ? "Copies take" : "The host takes",
+                        2 * run->copies_ms > run->run_ms ? "Copies take" : 2 * host_ms > run->run_ms ? "The host takes" : "Copies and the host take",
                         time_phrase(run->run_ms).text,
                         run->copies_ms > 0
                             ? phrase("copies took %s and ", time_phrase(run->copies_ms).text).text

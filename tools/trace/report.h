@@ -13,8 +13,9 @@ struct next_step {
 
 void print_trace(FILE *out, const struct trace *trace, struct next_step next);
 
-/* With `is_brief`, it leaves out the cause and the fix. */
-void print_finding(FILE *out, const struct trace *trace, const struct trace_row *finding, bool is_brief);
+/* The last two leave out the cause and the fix. */
+enum finding_form { IN_FULL, IN_BRIEF, WITHOUT_SOURCE };
+void print_finding(FILE *out, const struct trace *trace, const struct trace_row *finding, enum finding_form form);
 
 /* Its name, and what tells it from others of that name. */
 struct phrase kernel_words(const struct trace *trace, const struct trace_row *row);

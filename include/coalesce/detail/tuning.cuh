@@ -2,10 +2,6 @@
 // H100 and an H200, unless they say otherwise. docs/architecture.md says how to tune for a new
 // card.
 #pragma once
-#ifndef TUNE_G
-#define TUNE_G 4
-#define TUNE_P 2
-#endif
 
 #include "coalesce/detail/hardware.cuh"
 
@@ -75,8 +71,8 @@ constexpr unsigned grouped_per_thread = 12;
 // A GPU starts about one block per clock, which is all that a pass costs if it is not needed. So
 // the blocks are large, and each pass has only so many for each SM.
 constexpr unsigned placing_threads = 1024;
-constexpr unsigned grouping_grid = TUNE_G;
-constexpr unsigned placing_grid = TUNE_P;
+constexpr unsigned grouping_grid = 4;
+constexpr unsigned placing_grid = 2;
 // These are blocks per SM, which cap the registers. Unasked, nvcc leaves room for 6 permuting
 // blocks, and with 3 grouping blocks a large scatter takes 2 to 3% longer. Elsewhere such a cap can
 // spill.

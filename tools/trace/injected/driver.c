@@ -12,6 +12,7 @@ bool find_driver(void) {
     driver.synchronize = dlsym(library, "cuCtxSynchronize");
     driver.elapsed_ms = dlsym(library, "cuEventElapsedTime");
     driver.node_parameters = dlsym(library, "cuGraphKernelNodeGetParams_v2");
+    driver.set_node_parameters = dlsym(library, "cuGraphKernelNodeSetParams_v2");
     driver.update_graph = dlsym(library, "cuGraphExecUpdate_v2");
     driver.name_of_function = dlsym(library, "cuFuncGetName");
     driver.name_of_kernel = dlsym(library, "cuKernelGetName");

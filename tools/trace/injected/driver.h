@@ -33,6 +33,7 @@ extern struct driver {
     CUresult (*synchronize)(void);
     CUresult (*elapsed_ms)(float *, CUevent, CUevent);
     CUresult (*node_parameters)(CUgraphNode, CUDA_KERNEL_NODE_PARAMS *);
+    CUresult (*set_node_parameters)(CUgraphNode, const CUDA_KERNEL_NODE_PARAMS *);
     CUresult (*update_graph)(CUgraphExec, CUgraph, CUgraphExecUpdateResultInfo *);
     /* These are newer than CUDA 12.0, and may be NULL. */
     CUresult (*name_of_function)(const char **, CUfunction);

@@ -1,12 +1,12 @@
 #include "tools/trace/injected/tracing.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "lib/base/embed.h"
 #include "tools/trace/injected/log.h"
+#include "tools/trace/injected/refresh.h"
 #include "tools/trace/injected/stopwatch.h"
 
 EMBED(patch_image, PATCH_PATH);
@@ -87,44 +87,8 @@ static bool is_first_of_its_module(size_t k) {
     return current.kernels[k].module != NULL;
 }
 
-static bool widen_grids(CUgraph graph) {
-    size_t count = 0;
-    if (driver.cuGraphGetNodes(graph, NULL, &count) != CUDA_SUCCESS)
-        return false;
-    CUgraphNode *const nodes = allocate(count, sizeof(CUgraphNode));
-    bool is_done = count == 0 || driver.cuGraphGetNodes(graph, nodes, &count) == CUDA_SUCCESS;
-    for (size_t n = 0; n < count && is_done; n++) {
-        CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
-        CUgraph child = NULL;
-        CUDA_KERNEL_NODE_PARAMS parameters;
-        driver.cuGraphNodeGetType(nodes[n], &type);
-        if (type == CU_GRAPH_NODE_TYPE_GRAPH)
-            is_done = driver.cuGraphChildGraphNodeGetGraph(nodes[n], &child) == CUDA_SUCCESS &&
-                      widen_grids(child);
-        if (type != CU_GRAPH_NODE_TYPE_KERNEL)
-            continue;
-        is_done = driver.node_parameters(nodes[n], &parameters) == CUDA_SUCCESS;
-        parameters.gridDimX *= 2;
-        CUresult (*set)(CUgraphNode, const CUDA_KERNEL_NODE_PARAMS *) =
-            dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuGraphKernelNodeSetParams_v2");
-        is_done = is_done && set(nodes[n], &parameters) == CUDA_SUCCESS;
-    }
-    free((void *)nodes);
-    return is_done;
-}
-
-/* A graph has its kernels' code from when it was made or last updated. */
-static bool refresh_graph(void) {
-    CUgraphExecUpdateResultInfo outcome;
-    if (current.graph && getenv("COALESCE_WIDEN")) {
-        CUgraph other = NULL;
-        driver.cuGraphClone(&other, current.blueprint);
-        const bool w = widen_grids(other);
-        fprintf(stderr, "widened %d update %d\n", w,
-                driver.update_graph(current.graph, other, &outcome));
-    }
-    return !current.graph ||
-           driver.update_graph(current.graph, current.blueprint, &outcome) == CUDA_SUCCESS;
+static bool refresh(void) {
+    return !current.graph || refresh_graph(current.graph, current.blueprint);
 }
 
 static void conclude(enum untraced_reason outcome) {
@@ -147,11 +111,11 @@ static void unpatch(size_t count) {
     for (size_t k = 0; k < count; k++)
         if (is_first_of_its_module(k))
             SUCCEEDS(sanitizerUnpatchModule(current.kernels[k].module));
-    refresh_graph();
+    refresh();
 }
 
 static enum untraced_reason prepare(void) {
-    if (!refresh_graph())
+    if (!refresh())
         return GRAPH_IS_UNTRACEABLE;
     if (!has_patches(current.context) ||
         !SUCCEEDS(sanitizerGetStreamHandle(current.context, current.stream, &current_stream)))
@@ -166,7 +130,7 @@ static enum untraced_reason prepare(void) {
             return COULD_NOT_PATCH;
         }
     }
-    if (refresh_graph())
+    if (refresh())
         return WAS_TRACED;
     unpatch(current.count);
     return GRAPH_IS_UNTRACEABLE;
