@@ -12,8 +12,8 @@ static const struct variant variants[] = {
             .baselines = {AGAINST(STRIDED, BY_PATTERN)}, .is_control = in_every_series),
     PATTERN(PADDED, "padded", "padded to an odd stride", TUNED,
             .baselines = {ANSWER_AGAINST(STRIDED, BY_PATTERN)}, .is_control = in_every_series),
-    PATTERN(SWIZZLED, "swizzled", "swizzled", TUNED,
-            .baselines = {AGAINST(STRIDED, BY_PLACEMENT)}, .is_control = in_every_series),
+    PATTERN(SWIZZLED, "swizzled", "swizzled", TUNED, .baselines = {AGAINST(STRIDED, BY_PLACEMENT)},
+            .is_control = in_every_series),
 };
 
 #define APART(words) STEP("step", "stride in shared memory (words)", words), WORDS_AT(21)

@@ -53,8 +53,8 @@ C_API compute_plain(layout_kind layout, const record_job *job) {
 // Blocks move tiles in bulk.
 C_API compute_tuned(layout_kind layout, const record_job *job) {
     if (layout == LAYOUT_AOS)
-        return problem(
-            coalesce::for_each(target_of<Item>(job), job->n, Compute{job->multiply_adds}, coalesce::method::staged));
+        return problem(coalesce::for_each(target_of<Item>(job), job->n, Compute{job->multiply_adds},
+                                          coalesce::method::staged));
     const record_kernel kernel =
         kernel_of<METHOD_STREAMED, Update<SpecTable<LAYOUT_SOA, COMPUTED_WORDS>, true>>();
     return launch_records(&kernel, job);

@@ -6,7 +6,7 @@
 #   <!-- coalesce-report ARGUMENTS -->     its tables
 #   <!-- case EXPERIMENT WORDS -->         the table of the headline case that starts with WORDS
 #   <!-- layouts REGEX -->                 those lines of the H100's summary
-#   <!-- table NAME FILE... -->            scripts/tables/NAME.awk on those files of results/reference
+#   <!-- model errors -->                  how far the traffic model is from the H100's counters
 set -euo pipefail
 export LC_ALL=C
 cd "$(dirname "$0")/.."
@@ -15,9 +15,6 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 report() (cd results/reference && "$report" "$@")
-
-# A summary goes on with a paragraph for each further question.
-without_questions() { awk '/^[^|]*\? / { exit } !NF { gap = 1; next } { printf "%s%s\n", gap ? "\n" : "", $0; gap = 0 }'; }
 
 # Each fails if it finds nothing.
 one_case() {
@@ -28,10 +25,6 @@ layouts() {
     awk -v wanted="^[|] ($*)" '/^[|] Which layout/ { print "\n" $0; getline; print } $0 ~ wanted { print; found = 1 }
         END { exit !found }' <(report summary h100.csv --format markdown)
 }
-table() {
-    local files=("${@:2}")
-    echo && awk -F, -f scripts/tables/columns.awk -f "scripts/tables/$1.awk" "${files[@]/#/results/reference/}"
-}
 
 regenerate() {
     local line words in_block=''
@@ -41,12 +34,11 @@ regenerate() {
         read -ra words <<<"${line% -->}"
         case $line in
         '<!-- coalesce-report '*)
-            report "${words[@]:2}" --format markdown >"$scratch/said"
-            without_questions <"$scratch/said"
+            { echo && report "${words[@]:2}" --format markdown; } | cat -s
             ;;
         '<!-- case '*) one_case "${words[@]:2}" ;;
         '<!-- layouts '*) layouts "${words[@]:2}" ;;
-        '<!-- table '*) table "${words[@]:2}" ;;
+        '<!-- model errors -->') echo && awk -F, -f scripts/model-errors.awk results/reference/counters/h100.csv ;;
         *) continue ;;
         esac
         in_block=yes
@@ -59,8 +51,8 @@ for page in README.md docs/*.md; do
 done
 [ "${1:-}" != --check ] || exit 0
 
-report plot h100.csv -o "$scratch/h100" >/dev/null
-report plot h100.csv h200.csv -o "$scratch/both" >/dev/null
+report plot h100.csv --all -o "$scratch/h100" >/dev/null
+report plot h100.csv h200.csv --all -o "$scratch/both" >/dev/null
 rm -rf docs/figures
 grep -oh 'figures/[a-z0-9]*/[a-z0-9-]*\.svg' README.md docs/*.md | sort -u | while read -r figure; do
     install -D -m 644 "$scratch/${figure#figures/}" "docs/$figure"

@@ -16,18 +16,19 @@ PATH=$apt_root/usr/bin:$PATH:$conda_root/bin
 lock_seconds=300
 
 declare -A needs=([bench]="c++ nvcc benchmark" [report]="cc libcsv jansson" [advise]="c++ nvcc benchmark libdw jansson libcsv"
-    [trace]="c++ nvcc libdw jansson" [gnuplot]=gnuplot [test]="bats cmocka eigen glm locales")
+    [trace]="c++ nvcc libdw jansson" [gnuplot]=gnuplot [test]="bats cmocka eigen glm locales python3")
 declare -A header=([benchmark]=benchmark/benchmark.h [libcsv]=csv.h [libdw]=elfutils/libdw.h [cmocka]=cmocka.h
     [jansson]=jansson.h [eigen]=eigen3/Eigen/Core [glm]=glm/glm.hpp)
 # shellcheck disable=SC2034 # find_missing reads these by name
 declare -A from_apt=([cc]=gcc [c++]=g++ [benchmark]=libbenchmark-dev [libcsv]=libcsv-dev [libdw]=libdw-dev
     [cmocka]=libcmocka-dev [jansson]=libjansson-dev [gnuplot]=gnuplot-nox [eigen]=libeigen3-dev [glm]=libglm-dev
-    [bats]=bats [locales]=locales) \
+    [bats]=bats [locales]=locales [python3]=python3) \
     from_dnf=([cc]="gcc libasan libubsan" [c++]=gcc-c++ [benchmark]=google-benchmark-devel [libcsv]=libcsv-devel
     [libdw]=elfutils-devel [cmocka]=libcmocka-devel [jansson]=jansson-devel [gnuplot]=gnuplot [eigen]=eigen3-devel
-    [glm]=glm-devel [bats]=bats [locales]=glibc-locale-source)
+    [glm]=glm-devel [bats]=bats [locales]=glibc-locale-source [python3]=python3)
 declare -A from_conda=([nvcc]="cuda-nvcc cuda-nvrtc-dev cuda-cudart-static cuda-cccl" [benchmark]=benchmark
-    [libdw]=elfutils [cmocka]=cmocka [jansson]=jansson [gnuplot]=gnuplot [eigen]=eigen=3.4 [glm]=glm [bats]=bats-core)
+    [libdw]=elfutils [cmocka]=cmocka [jansson]=jansson [gnuplot]=gnuplot [eigen]=eigen=3.4 [glm]=glm [bats]=bats-core
+    [python3]=python)
 
 say() { echo "setup: $*" >&2; }
 toolkit() { scripts/cuda.sh "$@"; }
@@ -40,7 +41,7 @@ has() {
     cc) compiles c "${CC:-cc}" ;;
     c++) compiles c++ "${CXX:-g++}" ;;
     nvcc) [[ ${NVCC:-nvcc} != nvcc ]] || command -v nvcc ;; # the check below judges one that was named
-    gnuplot | bats) "$1" --version ;;
+    gnuplot | bats | python3) "$1" --version ;;
     locales) [[ -e /usr/share/i18n/locales/de_DE || -e $apt_root/usr/share/i18n/locales/de_DE ]] ;;
     *)
         # shellcheck disable=SC2086 # CC and CPPFLAGS are lists

@@ -96,11 +96,12 @@ build_port() {
     compile_cuda -std=c++17 -Werror all-warnings -Xcompiler -Werror -I. "${@:2}" "$root/tests/gpu/programs/port.cu" -o port
 }
 
-# Makes `replay` and `replay_lines`, programs that leave what the tracer's library left of known_accesses.cu
-# and known_lines.cu on a GPU, and molecule.h with one of the first's structs.
+# Makes `replay`, `replay_lines` and `replay_swapped`, programs that leave what tests/record.sh kept of
+# known_accesses.cu and known_lines.cu, and molecule.h with one of the first's structs.
 replay_the_recording() {
     tar xf "$data/recording.tar.xz"
     mkdir programs
+    ln -s "$root/tests" tests
     for recording in replay:known_accesses replay_lines:known_lines replay_swapped:swapped; do
         cat >"programs/${recording%:*}" <<END
 #!/bin/sh

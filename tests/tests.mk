@@ -27,7 +27,7 @@ $(BUILD)/tests/unit/driver: %: %.c.o $(BUILD)/harness/cuda.c.o $(SUPPORT)
 
 $(BUILD)/tests/unit/flushing.c.o: private C_FLAGS += -isystem $(dir $(call tool_file,cupti.h))
 $(BUILD)/tests/unit/flushing: %: %.c.o $(FOR_TIMES) $(filter-out $(BASE),$(FOR_BOTH)) $(SUPPORT)
-	$(call link,$(HOST_CC),-lcmocka -lm -pthread)
+	$(call link,$(HOST_CXX),-lcmocka -lm -pthread)
 
 $(BUILD)/tests/unit/harness: %: %.c.o $(HARNESS) $(SUPPORT)
 	$(call link,$(HOST_CXX),-lcmocka -lbenchmark $(CUDA_LIBS) -fopenmp)
@@ -36,8 +36,10 @@ $(BUILD)/tests/unit/own.c.o: private C_FLAGS += -fexceptions
 $(BUILD)/tests/unit/own: %: %.c.o $(OWN) $(HARNESS) $(SUPPORT)
 	$(call link,$(HOST_CXX),-lcmocka $(BENCH_LIBS))
 
+$(BUILD)/tests/cli/programs/mock_runtime.c.o: private C_FLAGS += -DBUILD_SM=$(ARCH:sm_%=%)
+$(BUILD)/tests/cli/programs/mock_runtime.c.o: $(BUILD)/nvcc.stamp
 $(BUILD)/tests/bench_on_a_mock: $(BUILD)/tests/cli/programs/mock_runtime.c.o $(KERNELS) $(VERIFY) $(OWN) $(HARNESS) $(call objects,bench/*.c) $(BASE)
-	$(call link,$(HOST_CXX),-Wl$(comma)--allow-multiple-definition $(BENCH_LIBS))
+	$(call link,$(HOST_CXX),-Wl$(comma)--allow-multiple-definition$(comma)--wrap=take_checksum $(BENCH_LIBS))
 
 WRAPPED := launch_records library_invert sort_indices library_sort
 $(BUILD)/tests/unit/experiments: %: %.c.o $(call without_main,bench/*.c) $(KERNELS) $(VERIFY) $(OWN) $(HARNESS) $(SUPPORT)

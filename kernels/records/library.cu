@@ -19,7 +19,8 @@ error update(const record_job *job) {
     // Nothing else writes to these records, so wide ones need no search for what has changed.
     constexpr auto how = Count > 4 ? coalesce::method::staged : coalesce::method::automatic;
     if constexpr (Touched == Count)
-        return problem(coalesce::for_each(target_of<Struct<Count>>(job), job->n, UpdateFields{}, how));
+        return problem(
+            coalesce::for_each(target_of<Struct<Count>>(job), job->n, UpdateFields{}, how));
     else
         return problem(coalesce::for_each_member(target_of<Record>(job), job->n, &Record::touched,
                                                  UpdateFields{}));

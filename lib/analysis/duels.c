@@ -13,15 +13,21 @@ struct comparison duel_in(struct duel duel, struct slice one_case) {
     if (duel.kind == PLAIN_LAYOUTS || duel.kind == TUNED_LAYOUTS)
         return layouts_in(one_case, duel.kind == PLAIN_LAYOUTS ? "plain" : "tuned");
     const bool is_named = duel.kind == NAMED_PAIR;
-    const struct row *const row = is_named ? variant_in(one_case, duel.variant) : layouts_in(one_case, "plain").row;
-    const struct row *const baseline = is_named ? variant_in(one_case, duel.baseline) : fastest_in(one_case, "aos-padded", "plain");
-    return row && baseline && row != baseline ? comparison_of(row, baseline, is_named ? "" : "layout") : (struct comparison){0};
+    const struct row *const row =
+        is_named ? variant_in(one_case, duel.variant) : layouts_in(one_case, "plain").row;
+    const struct row *const baseline = is_named ? variant_in(one_case, duel.baseline)
+                                                : fastest_in(one_case, "aos-padded", "plain");
+    return row && baseline && row != baseline
+               ? comparison_of(row, baseline, is_named ? "" : "layout")
+               : (struct comparison){0};
 }
 
 static double interest_of(const struct comparison *comparison) {
     const double several = 1e30;
     const double unresolved = 1e20;
-    const double gap = has_ratio(comparison) ? lead_of(comparison->speedup) : is_resolved(winner_first(*comparison).baseline) * unresolved;
+    const double gap = has_ratio(comparison)
+                           ? lead_of(comparison->speedup)
+                           : is_resolved(winner_first(*comparison).baseline) * unresolved;
     return (same(comparison->differs, "several") ? several : 1) * gap;
 }
 
@@ -47,7 +53,8 @@ struct duels named_duels(struct slice one_case) {
 /* A duel of layouts takes the place of a named one of the same two variants. */
 static size_t place_for(struct duels *duels, struct comparison pair) {
     for (size_t d = 0; d < duels->count; d++)
-        if (duels->all[d].kind == NAMED_PAIR && same(duels->all[d].variant, pair.row->variant) && same(duels->all[d].baseline, pair.baseline->variant))
+        if (duels->all[d].kind == NAMED_PAIR && same(duels->all[d].variant, pair.row->variant) &&
+            same(duels->all[d].baseline, pair.baseline->variant))
             return d;
     return duels->count++;
 }

@@ -26,7 +26,8 @@ static struct slices kept(struct headlines *headlines, struct slices slices) {
 static struct phrase model_kernel_words(const struct row *row) {
     const bool is_usual = !*row->workload || same(row->workload, "sequential");
     if (!*row->layout)
-        return phrase("runs %s%s", row->experiment, is_usual ? "" : phrase(" (%s)", row->workload).text);
+        return phrase("runs %s%s", row->experiment,
+                      is_usual ? "" : phrase(" (%s)", row->workload).text);
     return phrase(
         "runs %s (%s%s%s%zu B)", row->experiment, is_usual ? "" : row->workload,
         is_usual ? "" : ", ",

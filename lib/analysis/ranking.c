@@ -6,7 +6,8 @@
 #include "lib/analysis/slices.h"
 #include "lib/model/hardware.h"
 
-const char *const work_names[WORK_KINDS] = {"all", "streaming", "strided", "random", "atomics", "sorting", "cached"};
+const char *const work_names[WORK_KINDS] = {"all",     "streaming", "strided", "random",
+                                            "atomics", "sorting",   "cached"};
 
 /* A variant in a case, at whatever size. */
 static int compare_series(const struct row *a, const struct row *b) {
@@ -21,7 +22,9 @@ static int by_series(const void *left, const void *right) {
     const int kinds = same(a->row->kind, KIND_IS_CACHED) - same(b->row->kind, KIND_IS_CACHED);
     int order = strcmp(a->row->experiment, b->row->experiment);
     order = order ? order : kinds ? kinds : compare_series(a->row, b->row);
-    return order ? order : a->run != b->run ? compare_counts(a->run, b->run) : compare_counts(a->row->n, b->row->n);
+    return order              ? order
+           : a->run != b->run ? compare_counts(a->run, b->run)
+                              : compare_counts(a->row->n, b->row->n);
 }
 
 static bool has_a_say(const struct row *row) {
@@ -29,14 +32,17 @@ static bool has_a_say(const struct row *row) {
 }
 
 static bool has_a_rate(const struct row *row) {
-    return row_is_ok(row) && !row_is_under_resolution(row) && (same(row->kind, KIND_IS_CACHED) || !row_caution(row));
+    return row_is_ok(row) && !row_is_under_resolution(row) &&
+           (same(row->kind, KIND_IS_CACHED) || !row_caution(row));
 }
 
-/* The model counts the sectors of a plain kernel. Any other is strided if it uses only part of each struct. */
+/* The model counts the sectors of a plain kernel. Any other is strided if it uses only part of each
+ * struct. */
 static bool is_strided(const struct row *row) {
     const double wasteful_from = 1.5;
     if (row->model_load_sectors == NO_COUNT || row->model_store_sectors == NO_COUNT)
-        return starts_with(row->layout, "aos") && !same(row->layout, "aosoa") && row->touched_bytes < row->record_bytes;
+        return starts_with(row->layout, "aos") && !same(row->layout, "aosoa") &&
+               row->touched_bytes < row->record_bytes;
     const double sectors = (double)row->model_load_sectors + (double)row->model_store_sectors;
     return sectors * SECTOR_BYTES > wasteful_from * (double)row->useful_bytes;
 }
@@ -45,7 +51,9 @@ static enum work work_of(const struct row *row) {
     for (enum work work = STREAMING; work < WORK_KINDS; work++)
         if (same(row->kind, work_names[work]))
             return work;
-    return *row->order && !same(row->order, ORDER_IS_SEQUENTIAL) ? RANDOM : is_strided(row) ? STRIDED : STREAMING;
+    return *row->order && !same(row->order, ORDER_IS_SEQUENTIAL) ? RANDOM
+           : is_strided(row)                                     ? STRIDED
+                                                                 : STREAMING;
 }
 
 /* A geometric mean for each kind of work in each run. */
@@ -57,7 +65,8 @@ struct means {
 static void add_means(struct means *total, struct means *part, size_t run_count) {
     for (enum work work = STREAMING; work < WORK_KINDS; work++) {
         for (size_t r = 0; r < run_count && part->counts[work] > 0; r++) {
-            total->logarithms[r].of[work] += part->logarithms[r].of[work] / (double)part->counts[work];
+            total->logarithms[r].of[work] +=
+                part->logarithms[r].of[work] / (double)part->counts[work];
             part->logarithms[r].of[work] = 0;
         }
         total->counts[work] += part->counts[work] > 0;
@@ -66,7 +75,8 @@ static void add_means(struct means *total, struct means *part, size_t run_count)
 }
 
 /* Returns whether every run has a rate. `largest` is room for a row of each. */
-static bool add_series(struct means *means, struct slice series, const struct row **largest, size_t run_count) {
+static bool add_series(struct means *means, struct slice series, const struct row **largest,
+                       size_t run_count) {
     memset((void *)largest, 0, run_count * sizeof(void *));
     FOR_ENTRIES (at, series)
         if (has_a_rate(at->row))
@@ -76,7 +86,8 @@ static bool add_series(struct means *means, struct slice series, const struct ro
             return false;
     const enum work work = work_of(largest[0]);
     for (size_t r = 0; r < run_count; r++)
-        means->logarithms[r].of[work] += log(largest[0]->median_ms / (double)largest[0]->n) - log(largest[r]->median_ms / (double)largest[r]->n);
+        means->logarithms[r].of[work] += log(largest[0]->median_ms / (double)largest[0]->n) -
+                                         log(largest[r]->median_ms / (double)largest[r]->n);
     means->counts[work]++;
     return true;
 }
@@ -86,7 +97,9 @@ static void conclude(struct ranking *ranking, const struct means *kinds) {
         double sum = 0;
         size_t count = 0;
         for (enum work work = STREAMING; work < WORK_KINDS; work++) {
-            const double mean = kinds->counts[work] ? kinds->logarithms[r].of[work] / (double)kinds->counts[work] : NAN;
+            const double mean = kinds->counts[work]
+                                    ? kinds->logarithms[r].of[work] / (double)kinds->counts[work]
+                                    : NAN;
             ranking->scores[r].of[work] = exp(mean);
             sum += kinds->counts[work] ? mean : 0;
             count += kinds->counts[work] > 0;
@@ -107,7 +120,8 @@ static struct slice entries_with_a_say(const struct run *runs, size_t run_count)
 }
 
 struct ranking rank_runs(const struct run *runs, size_t run_count) {
-    struct ranking ranking = {runs, run_count, allocate(run_count, sizeof *ranking.scores), .counted = 0};
+    struct ranking ranking = {runs, run_count, allocate(run_count, sizeof *ranking.scores),
+                              .counted = 0};
     struct means kinds = {.logarithms = allocate(run_count, sizeof *kinds.logarithms)};
     struct means experiment = {.logarithms = allocate(run_count, sizeof *kinds.logarithms)};
     const struct row **const largest = (const struct row **)allocate(run_count, sizeof(void *));

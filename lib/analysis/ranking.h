@@ -1,4 +1,4 @@
-/* Scores runs by kind of work. docs/method.md has the rule. */
+/* Scores runs by kind of work. docs/comparing.md has the rule. */
 #ifndef COALESCE_LIB_ANALYSIS_RANKING_H
 #define COALESCE_LIB_ANALYSIS_RANKING_H
 
@@ -18,8 +18,8 @@ struct ranking {
     const struct run *runs;
     size_t run_count;
     struct scorecard *scores;
-    size_t counted;       /* So many variants in their cases count. */
-    size_t left_out;      /* And so many do not, as some run has no time for them beyond its cache. */
+    size_t counted;  /* So many variants in their cases count. */
+    size_t left_out; /* And so many do not, as some run has no time for them beyond its cache. */
     struct texts missing; /* Of these experiments nothing counts for that reason. */
 };
 

@@ -128,7 +128,8 @@ struct slices slice_through(struct slice workload, const struct row *row, enum a
 static int by_place(const void *left, const void *right, void *axis) {
     const struct entry *const a = left;
     const struct entry *const b = right;
-    const int order = compare_counts(place_on(a->row, *(enum axis *)axis), place_on(b->row, *(enum axis *)axis));
+    const int order =
+        compare_counts(place_on(a->row, *(enum axis *)axis), place_on(b->row, *(enum axis *)axis));
     return order ? order : in_file_order(a, b);
 }
 

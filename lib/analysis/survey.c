@@ -21,7 +21,8 @@ static void add_to_topic(struct survey *survey, const struct headline *headline,
         if (same(experiment_of(topic), row_of_headline(headline)->experiment))
             after_its_experiment = t + 1;
     }
-    const struct topic topic = {(const struct headline **)allocate(survey->run_count, sizeof(void *)), headline, run};
+    const struct topic topic = {
+        (const struct headline **)allocate(survey->run_count, sizeof(void *)), headline, run};
     topic.of_runs[run] = headline;
     APPEND(survey->topics, survey->count, topic);
     struct topic *const place = &survey->topics[after_its_experiment];
@@ -30,7 +31,8 @@ static void add_to_topic(struct survey *survey, const struct headline *headline,
 }
 
 struct survey take_survey(const struct run *runs, size_t run_count) {
-    struct survey survey = {runs, run_count, (struct headlines **)allocate(run_count, sizeof(void *)), NULL, 0};
+    struct survey survey = {runs, run_count,
+                            (struct headlines **)allocate(run_count, sizeof(void *)), NULL, 0};
     for (size_t r = 0; r < run_count; r++) {
         survey.headlines[r] = find_headlines(&runs[r]);
         for (size_t h = 0; h < survey.headlines[r]->count; h++)
@@ -63,7 +65,8 @@ bool is_a_users(const struct topic *topic) {
     return false;
 }
 
-struct slices curve_of_all(const struct survey *survey, const struct topic *topic, bool is_along_n) {
+struct slices curve_of_all(const struct survey *survey, const struct topic *topic,
+                           bool is_along_n) {
     struct slice all = {.axis = is_along_n ? AXIS_N : topic->first->curve.axis};
     for (size_t r = 0; r < survey->run_count; r++) {
         if (!topic->of_runs[r])

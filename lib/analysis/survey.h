@@ -19,7 +19,8 @@ struct survey {
     size_t count;
 };
 
-#define FOR_TOPICS(at, survey) for (const struct topic *at = (survey)->topics; at < (survey)->topics + (survey)->count; at++)
+#define FOR_TOPICS(at, survey)                                                                     \
+    for (const struct topic *at = (survey)->topics; at < (survey)->topics + (survey)->count; at++)
 
 struct survey take_survey(const struct run *runs, size_t run_count);
 void free_survey(struct survey *survey);

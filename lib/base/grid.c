@@ -84,7 +84,8 @@ size_t print_grid(FILE *out, const struct grid *grid) {
     size_t *const widths = column_widths(grid);
     size_t lines = 0;
     for (size_t first = 1, end = 1; first < grid->columns; first = end) {
-        for (size_t used = widths[0]; end < grid->columns && (end == first || used + GAP + widths[end] <= grid->fits); end++)
+        for (size_t used = widths[0];
+             end < grid->columns && (end == first || used + GAP + widths[end] <= grid->fits); end++)
             used += GAP + widths[end];
         struct grid part = columns_of(grid, first, end);
         fputs(first > 1 ? "\n" : "", out);

@@ -9,8 +9,8 @@ struct grid {
     size_t columns;
     char **cells;
     size_t cell_count;
-    /* Unless this is 0, lines have at most so many characters. The first column wraps, and columns that
-     * still have no room go into further tables. */
+    /* Unless this is 0, lines have at most so many characters. The first column wraps, and columns
+     * that still have no room go into further tables. */
     size_t fits;
 };
 

@@ -1,5 +1,6 @@
 /* The compilers that a program runs on a user's code: those that NVCC and CXX name, else those that
- * built this program, else the usual ones. Either variable may start with a launcher like ccache. */
+ * built this program, else the usual ones. Either variable may start with a launcher like ccache.
+ */
 #ifndef COALESCE_LIB_BASE_TOOLCHAIN_H
 #define COALESCE_LIB_BASE_TOOLCHAIN_H
 

@@ -96,8 +96,8 @@ static inline size_t count_of(const struct row *row, enum column_id column) {
 struct run {
     struct row *rows;
     size_t count;
-    char *name;  /* what tells it from the other runs in a report */
-    char *brief; /* the same in fewer words; NULL until a report sets it */
+    char *name;       /* what tells it from the other runs in a report */
+    char *brief;      /* the same in fewer words; NULL until a report sets it */
     const char *path; /* A report has read it from this file. */
 };
 

@@ -68,8 +68,9 @@ static char *flags_in_words(const struct source *source) {
                                   source->directives,
                                   source->flags,
                                   source->host_flags};
-    char *text = text_of("%d %d %s %s", source->is_c, source->problem != NULL, source->standard ? source->standard : "",
-                         source->target ? source->target : "");
+    char *text =
+        text_of("%d %d %s %s", source->is_c, source->problem != NULL,
+                source->standard ? source->standard : "", source->target ? source->target : "");
     for (size_t l = 0; l < COUNT_OF(lists); l++)
         for (size_t i = 0; i < lists[l].count; i++)
             extend(&text, "\n%zu %s", l, lists[l].all[i]);

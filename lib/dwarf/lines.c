@@ -6,8 +6,9 @@
 
 #include "lib/base/files.h"
 
-/* Every function's rows start at address 0, and a relocation names the function. Each is given a base
- * of its own before libdw reads them, which rises through the table so that its sorting moves no row. */
+/* Every function's rows start at address 0, and a relocation names the function. Each is given a
+ * base of its own before libdw reads them, which rises through the table so that its sorting moves
+ * no row. */
 enum { BASE_SHIFT = 32 };
 
 struct sequence {
@@ -28,7 +29,8 @@ struct line_table {
 static const char *name_of(Elf *elf, Elf_Scn *section) {
     size_t names = 0;
     GElf_Shdr header;
-    const bool is_known = section && elf_getshdrstrndx(elf, &names) == 0 && gelf_getshdr(section, &header);
+    const bool is_known =
+        section && elf_getshdrstrndx(elf, &names) == 0 && gelf_getshdr(section, &header);
     const char *const name = is_known ? elf_strptr(elf, names, header.sh_name) : NULL;
     return name ? name : "";
 }
@@ -79,8 +81,10 @@ static void give_bases(struct line_table *table) {
         const char *const section = name_of(table->elf, elf_getscn(table->elf, symbol.st_shndx));
         if (!starts_with(section, ".text."))
             continue;
-        APPEND(table->sequences, table->count, (struct sequence){.function = section + strlen(".text.")});
-        const uint64_t address = ((uint64_t)table->count << BASE_SHIFT) + symbol.st_value + (uint64_t)relocation.r_addend;
+        APPEND(table->sequences, table->count,
+               (struct sequence){.function = section + strlen(".text.")});
+        const uint64_t address = ((uint64_t)table->count << BASE_SHIFT) + symbol.st_value +
+                                 (uint64_t)relocation.r_addend;
         memcpy((char *)lines->d_buf + relocation.r_offset, &address, sizeof address);
     }
     free(found.all);
@@ -96,7 +100,9 @@ static void find_rows(struct line_table *table) {
     Dwarf_CU *unit = NULL;
     Dwarf_Lines *rows = NULL;
     size_t count = 0;
-    for (Dwarf_Off at = 0, next; dwarf_next_lines(table->dwarf, at, &next, &unit, NULL, NULL, &rows, &count) == 0; at = next)
+    for (Dwarf_Off at = 0, next;
+         dwarf_next_lines(table->dwarf, at, &next, &unit, NULL, NULL, &rows, &count) == 0;
+         at = next)
         for (size_t i = 0; i < count; i++) {
             const size_t number = address_of(rows, i) >> BASE_SHIFT;
             if (number == 0 || number > table->count)
@@ -138,10 +144,11 @@ void free_line_table(struct line_table *table) {
     free(table);
 }
 
-/* NVIDIA counts the row of the call from the start of the function's sequence, and libdw from the start
- * of the table. Returns the sequence's end if the row is not inlined. */
+/* NVIDIA counts the row of the call from the start of the function's sequence, and libdw from the
+ * start of the table. Returns the sequence's end if the row is not inlined. */
 static size_t calling_row(const struct sequence *sequence, size_t index) {
-    const Dwarf_Line *const context = dwarf_linecontext(sequence->rows, dwarf_onesrcline(sequence->rows, index));
+    const Dwarf_Line *const context =
+        dwarf_linecontext(sequence->rows, dwarf_onesrcline(sequence->rows, index));
     for (size_t counted = 0; context && sequence->first + counted < index; counted++)
         if (dwarf_onesrcline(sequence->rows, counted) == context)
             return sequence->first + counted;
@@ -150,7 +157,8 @@ static size_t calling_row(const struct sequence *sequence, size_t index) {
 
 static struct call_chain chain_from(const struct sequence *sequence, size_t index) {
     struct call_chain chain = {.count = 0};
-    for (; index < sequence->end && chain.count < DEEPEST_INLINING; index = calling_row(sequence, index)) {
+    for (; index < sequence->end && chain.count < DEEPEST_INLINING;
+         index = calling_row(sequence, index)) {
         Dwarf_Line *const row = dwarf_onesrcline(sequence->rows, index);
         const char *const file = dwarf_linesrc(row, NULL, NULL);
         int line = 0;
@@ -160,7 +168,8 @@ static struct call_chain chain_from(const struct sequence *sequence, size_t inde
     return chain;
 }
 
-struct call_chain lines_at(const struct line_table *table, bool (*is_wanted)(const char *symbol, const void *context),
+struct call_chain lines_at(const struct line_table *table,
+                           bool (*is_wanted)(const char *symbol, const void *context),
                            const void *context, size_t offset) {
     for (size_t s = 0; table && s < table->count; s++) {
         const struct sequence *const sequence = &table->sequences[s];

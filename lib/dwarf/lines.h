@@ -22,8 +22,10 @@ struct call_chain {
 struct line_table *read_line_table(const char *path);
 void free_line_table(struct line_table *table);
 
-/* `is_wanted` chooses the function by its symbol. The chain is empty if the table has nothing there. */
-struct call_chain lines_at(const struct line_table *table, bool (*is_wanted)(const char *symbol, const void *context),
+/* `is_wanted` chooses the function by its symbol. The chain is empty if the table has nothing
+ * there. */
+struct call_chain lines_at(const struct line_table *table,
+                           bool (*is_wanted)(const char *symbol, const void *context),
                            const void *context, size_t offset);
 
 #endif

@@ -240,7 +240,9 @@ static void add_value(struct command command, enum meaning meaning, const char *
         break;
     case LANGUAGE: command.own->is_c = same(value, "c"); break;
     case TARGET: add_target(command.own, value); break;
-    case RELOCATABLE: ADD_TEXT(command.own->flags, safe(command, phrase("-rdc=%s", value).text)); break;
+    case RELOCATABLE:
+        ADD_TEXT(command.own->flags, safe(command, phrase("-rdc=%s", value).text));
+        break;
     case IGNORED: break;
     }
 }
@@ -308,9 +310,9 @@ void add_flags(struct source *source, struct texts words, const char *folder) {
                   host = {0}, preprocessor = {0};
     read_words((struct command){&own, &host, &preprocessor, folder, is_nvcc, 0}, words);
     /* New lists, as another copy of the source may share the present ones. */
-    struct source whole = {source->header,           source->name,         .macros = source->macros,
-                           .standard = own.standard, .target = own.target, .is_c = own.is_c,
-                           .entry = source->entry, .problem = own.problem};
+    struct source whole = {
+        source->header,       source->name,     .macros = source->macros, .standard = own.standard,
+        .target = own.target, .is_c = own.is_c, .entry = source->entry,   .problem = own.problem};
     add_lists(&whole, source);
     add_lists(&whole, &host);
     add_lists(&whole, &own);

@@ -112,8 +112,8 @@ struct site {
     uint32_t size;
     uint32_t kind;
     uint32_t used_bytes; /* It has a bit for each byte of an access that the kernel needs. */
-    uint32_t kept;       /* So many requests of the sampled blocks have asked for room in the log. */
-    uint32_t strays;     /* And so many of other blocks, while no sampled one had come here. */
+    uint32_t kept;   /* So many requests of the sampled blocks have asked for room in the log. */
+    uint32_t strays; /* And so many of other blocks, while no sampled one had come here. */
 
     /* The host fills in the rest. */
     uint32_t offset;
@@ -133,8 +133,8 @@ struct request {
     uint64_t addresses[LANES];
 };
 
-/* This lies in device memory. Every site has room of its own, so that a long loop cannot crowd out a
- * late store. */
+/* This lies in device memory. Every site has room of its own, so that a long loop cannot crowd out
+ * a late store. */
 struct access_log {
     /* All of a graph's launches of one kernel share a log. Unless this is 0, the first of so many
      * blocks takes it, and leaves the number of its grid. */

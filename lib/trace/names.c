@@ -178,15 +178,19 @@ static char *without_ending(char *name, const char *const endings[]) {
     return name;
 }
 
-/* A few kernels serve all of PyTorch's operations. The operation is the first name among their template
- * arguments that is not one of its plumbing. */
+/* A few kernels serve all of PyTorch's operations. The operation is the first name among their
+ * template arguments that is not one of its plumbing. */
 static char *pytorch_operation(const char *whole) {
-    static const char plumbing[] =
-        "^(void|at|native|cuda|c10|std|detail|memory|anonymous|namespace|lambda|operator|const|array|Array|"
-        "bool|char|int|long|short|unsigned|signed|float|double|true|false|u|ul|Half|BFloat16|complex|OpaqueType|"
-        "TensorIterator(Base)?|[AB]?(Unary|Binary)Functor|[a-z]*_internal|gpu_.*kernel.*|ReduceOp|func_wrapper_t|"
-        "(.*_)?elementwise_kernel.*|reduce_kernel|multi_tensor_apply_kernel|TensorListMetadata|launch_.*kernel)$";
-    static const char *const endings[] = {"_impl", "_cuda", "_kernel", "_internal", "Functor", "_functor", "Ops", NULL};
+    static const char plumbing[] = "^(void|at|native|cuda|c10|std|detail|memory|anonymous|"
+                                   "namespace|lambda|operator|const|array|Array|"
+                                   "bool|char|int|long|short|unsigned|signed|float|double|true|"
+                                   "false|u|ul|Half|BFloat16|complex|OpaqueType|"
+                                   "TensorIterator(Base)?|[AB]?(Unary|Binary)Functor|[a-z]*_"
+                                   "internal|gpu_.*kernel.*|ReduceOp|func_wrapper_t|"
+                                   "(.*_)?elementwise_kernel.*|reduce_kernel|multi_tensor_apply_"
+                                   "kernel|TensorListMetadata|launch_.*kernel)$";
+    static const char *const endings[] = {"_impl",   "_cuda",    "_kernel", "_internal",
+                                          "Functor", "_functor", "Ops",     NULL};
     for (const char *at = whole; *at; at++) {
         if (!isalpha((unsigned char)*at) && *at != '_')
             continue;

@@ -15,16 +15,20 @@ const char *const order_names[] = {"sequential", "near", "random", NULL};
 const char *const fault_names[] = {"",       "down-columns", "chunks", "misaligned",
                                    "narrow", "contended",    NULL};
 
-const char *const cause_names[] = {"structs", "down-columns", "row-per-thread", "strided", "scattered", "narrow-block", "idle-lanes",
-                                   "misaligned", "bank-conflict", "local-memory", "contended", "few-threads", NULL};
+const char *const cause_names[] = {
+    "structs",    "down-columns", "row-per-thread", "strided",      "scattered", "narrow-block",
+    "idle-lanes", "misaligned",   "bank-conflict",  "local-memory", "contended", "few-threads",
+    NULL};
 
 const char *fault_of_trace_row(const struct trace_row *row, size_t part) {
     if (part > 1)
         return "a second trace starts above this line; give one at a time";
     if (row->format == 0 || row->format > TRACE_FORMAT)
         return "format is not 1 or 2";
-    const bool has_a_fair_time = isnan(row->total_ms) || (row->total_ms > 0 && row->total_ms <= 1.001 * row->program_ms);
-    if (row->launches == 0 || row->launches == NO_COUNT || row->rank == NO_COUNT || !has_a_fair_time)
+    const bool has_a_fair_time =
+        isnan(row->total_ms) || (row->total_ms > 0 && row->total_ms <= 1.001 * row->program_ms);
+    if (row->launches == 0 || row->launches == NO_COUNT || row->rank == NO_COUNT ||
+        !has_a_fair_time)
         return "a row needs a rank, launches, and a total_ms that is empty or a part of program_ms";
     return NULL;
 }

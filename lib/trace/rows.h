@@ -31,7 +31,7 @@ enum { TRACE_FORMAT = 2 };
     X(load_sectors, COUNT, TRIAL, REQUIRED)                                                        \
     X(store_sectors, COUNT, TRIAL, REQUIRED)                                                       \
     X(fewest_sectors, COUNT, TRIAL, REQUIRED)                                                      \
-    X(most_speedup, REAL, TRIAL, OPTIONAL)                                                        \
+    X(most_speedup, REAL, TRIAL, OPTIONAL)                                                         \
     X(kernel, TEXT, TRIAL, REQUIRED)                                                               \
     X(type, TEXT, TRIAL, REQUIRED)                                                                 \
     X(read_members, TEXT, TRIAL, REQUIRED)                                                         \
@@ -47,25 +47,25 @@ enum { TRACE_FORMAT = 2 };
     X(fault, TEXT, TRIAL, OPTIONAL)                                                                \
     X(call, TEXT, TRIAL, OPTIONAL)                                                                 \
     X(per_thread, COUNT, TRIAL, OPTIONAL)                                                          \
-    X(blocks, COUNT, TRIAL, OPTIONAL) \
-    X(threads, COUNT, TRIAL, OPTIONAL) \
-    X(launch_ms, REAL, TRIAL, OPTIONAL) \
-    X(useful_bytes, COUNT, TRIAL, OPTIONAL) \
-    X(traffic, COUNT, TRIAL, OPTIONAL) \
-    X(least_traffic, COUNT, TRIAL, OPTIONAL) \
-    X(run_ms, REAL, RUN, OPTIONAL) \
-    X(copies_ms, REAL, RUN, OPTIONAL) \
-    X(device_threads, COUNT, RUN, OPTIONAL) \
-    X(cause, TEXT, TRIAL, OPTIONAL) \
-    X(access, TEXT, TRIAL, OPTIONAL) \
-    X(line_requests, COUNT, TRIAL, OPTIONAL) \
-    X(line_traffic, COUNT, TRIAL, OPTIONAL) \
-    X(line_least_traffic, COUNT, TRIAL, OPTIONAL) \
-    X(line, COUNT, TRIAL, OPTIONAL) \
-    X(calling_line, COUNT, TRIAL, OPTIONAL) \
-    X(name, TEXT, TRIAL, OPTIONAL) \
-    X(parameter, TEXT, TRIAL, OPTIONAL) \
-    X(file, TEXT, TRIAL, OPTIONAL) \
+    X(blocks, COUNT, TRIAL, OPTIONAL)                                                              \
+    X(threads, COUNT, TRIAL, OPTIONAL)                                                             \
+    X(launch_ms, REAL, TRIAL, OPTIONAL)                                                            \
+    X(useful_bytes, COUNT, TRIAL, OPTIONAL)                                                        \
+    X(traffic, COUNT, TRIAL, OPTIONAL)                                                             \
+    X(least_traffic, COUNT, TRIAL, OPTIONAL)                                                       \
+    X(run_ms, REAL, RUN, OPTIONAL)                                                                 \
+    X(copies_ms, REAL, RUN, OPTIONAL)                                                              \
+    X(device_threads, COUNT, RUN, OPTIONAL)                                                        \
+    X(cause, TEXT, TRIAL, OPTIONAL)                                                                \
+    X(access, TEXT, TRIAL, OPTIONAL)                                                               \
+    X(line_requests, COUNT, TRIAL, OPTIONAL)                                                       \
+    X(line_traffic, COUNT, TRIAL, OPTIONAL)                                                        \
+    X(line_least_traffic, COUNT, TRIAL, OPTIONAL)                                                  \
+    X(line, COUNT, TRIAL, OPTIONAL)                                                                \
+    X(calling_line, COUNT, TRIAL, OPTIONAL)                                                        \
+    X(name, TEXT, TRIAL, OPTIONAL)                                                                 \
+    X(parameter, TEXT, TRIAL, OPTIONAL)                                                            \
+    X(file, TEXT, TRIAL, OPTIONAL)                                                                 \
     X(source, TEXT, TRIAL, OPTIONAL)
 
 struct trace_row {
@@ -92,7 +92,8 @@ struct trace {
 /* This is the one reason for which a kernel is left out on purpose. */
 #define REASON_FILTERED "--filter does not choose it"
 
-/* Why a line wastes traffic. The last two waste none, and keep the GPU from working side by side. */
+/* Why a line wastes traffic. The last two waste none, and keep the GPU from working side by side.
+ */
 enum cause {
     CAUSE_STRUCTS,
     CAUSE_DOWN_COLUMNS,
@@ -124,7 +125,8 @@ static inline bool has_cause(const struct trace_row *row, enum cause cause) {
     return same(row->cause, cause_names[cause]);
 }
 
-/* What a kernel is ranked by: its time, or else its traffic at 3 TB/s. That is never shown as a time. */
+/* What a kernel is ranked by: its time, or else its traffic at 3 TB/s. That is never shown as a
+ * time. */
 static inline double ranking_ms(double total_ms, double sectors) {
     return isnan(total_ms) ? sectors * 32 / 3e9 : total_ms;
 }

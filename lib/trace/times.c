@@ -35,7 +35,8 @@ static void add_process(struct timed_program *program, const char *path) {
         if (times.timing.turns == 0 || times.symbol_at >= SYMBOL_BYTES)
             continue;
         const char *const symbol = interned(file->symbols + times.symbol_at);
-        APPEND(program->kernels, program->count, (struct timed_kernel){times, symbol, file->process, k});
+        APPEND(program->kernels, program->count,
+               (struct timed_kernel){times, symbol, file->process, k});
         program->total_ms += total_of(times.timing);
     }
     program->total_ms += total_of(file->unlisted) + total_of(file->graphs);

@@ -23,8 +23,8 @@ struct timed_program {
     size_t count;
     double total_ms; /* This is of all that was timed, in graphs or not. */
     double copies_ms;
-    double span_ms;        /* This runs from the GPU's first work to its last, less the tracing. */
-    struct texts objects;  /* These are the paths of the programs and their shared objects. */
+    double span_ms;       /* This runs from the GPU's first work to its last, less the tracing. */
+    struct texts objects; /* These are the paths of the programs and their shared objects. */
     struct device_facts device;
     const char *problem;   /* This may have kept kernels out, unless it is NULL. */
     struct texts failures; /* Those of its kernels are in words that are the same in every run. */
@@ -32,7 +32,8 @@ struct timed_program {
 
 /* NaN if no turn was timed. */
 static inline double mean_ms(struct timing timing) {
-    return timing.covered_turns ? (double)timing.covered_ns / (double)timing.covered_turns / 1e6 : NAN;
+    return timing.covered_turns ? (double)timing.covered_ns / (double)timing.covered_turns / 1e6
+                                : NAN;
 }
 
 /* Also removes the files, which are large. */

@@ -117,7 +117,7 @@ small() { bench rotate --n 1000 --filter plain "$@"; }
 }
 
 @test "lists help and version" {
-    exits 0 'sort-wide: From what width' coalesce-bench --list
+    exits 0 'sort-wide: Is it faster' coalesce-bench --list
     exits 0 'cpu ' coalesce-bench --list-devices
     for program in bench report advise; do
         exits 0 "Usage: coalesce-$program" coalesce-$program --help

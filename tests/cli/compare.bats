@@ -83,7 +83,7 @@ slowed() {
 @test "the host has no say in which gpu is faster" {
     unpack_two_cards
     edited ',host,GPU-' 'scale(3)' <one.csv >slow-host.csv
-    exits 0 'is as fast as' report compare one.csv slow-host.csv
+    exits 0 'Fastest overall: all alike' report compare one.csv slow-host.csv
     lacks '0\.33×' said
 }
 
@@ -174,12 +174,12 @@ with_file_limit() (ulimit -f "$1" && "${@:2}")
     report html "$first" -o out/page.html
     report plot "$first" -o out
     cp -R out earlier
-    exits 1 'cannot write' with_file_limit 200 report html "$first" -o out/page.html
+    exits 1 'cannot write' with_file_limit 50 report html "$first" -o out/page.html
     exits 1 'size limit' with_file_limit 16 report plot "$first" -o out
     diff -r out earlier
-    ln -sf /dev/full out/rotate-n.svg
+    ln -sf /dev/full out/rotation-in-aos-and-soa.svg
     exits 1 'No space left' report plot "$first" -o out
-    grep -q 'next plot into this folder replaces' out/rotate-n.gp
+    grep -q 'next plot into this folder replaces' out/rotation-in-aos-and-soa.gp
 }
 
 unpack_release_1_2() { for card in h100 h200; do xz -dc "$data/released/$card-1.2.csv.xz" >$card.csv; done; }

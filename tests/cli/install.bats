@@ -8,10 +8,12 @@ source "$BATS_TEST_DIRNAME/../helpers.bash"
     local installed="$PWD/stage area/opt/c"
     "$installed/bin/coalesce-bench" --device cpu rotate --n 1000,2000 -o run.csv
     exits 0 Page "$installed/bin/coalesce-report" html run.csv -o page.html
+    exits 0 'H200 (reference)' "$installed/bin/coalesce-report" rank "$data/second-run.csv"
+    XDG_CACHE_HOME=$PWD exits 0 drift/columns "$installed/bin/coalesce-bench" "$installed/share/doc/coalesce/examples/own_pair.cu" --list
     exits 0 Wrote "$installed/bin/coalesce-advise" "$installed/share/doc/coalesce/examples/ray.cuh" \
         --struct render::Ray --n 999 --kernel k:read=alive --emit ray_layout.h
     # shellcheck disable=SC2016 # for the traced shell
-    exits 1 "$installed/lib/coalesce/libcoalesce-times.so" "$installed/bin/coalesce-trace" -- sh -c 'echo "$CUDA_INJECTION64_PATH"'
+    exits 1 "$installed/lib/coalesce/libcoalesce-accesses.so" "$installed/bin/coalesce-trace" -- sh -c 'echo "$CUDA_INJECTION64_PATH"'
     make -C "$root" uninstall DESTDIR="$PWD/stage area" PREFIX=/opt/c
     [ -z "$(find 'stage area' -type f)" ]
 }
@@ -46,10 +48,24 @@ cmake_with() {
 @test "version ranges and a strict umask" {
     (umask 077 && make -C "$root" install PREFIX="$PWD/prefix")
     [ -z "$(find prefix ! -type l ! -perm -o=r -o -type d ! -perm -o=x)" ]
-    cmake_with 'find_package(coalesce 1.0...<2 REQUIRED)'
-    for range in '1.0...<1.1' 0.1...1.0 9...10; do
+    cmake_with 'find_package(coalesce 2.0...<3 REQUIRED)'
+    for range in '1.0...<2.0' 0.1...1.2 9...10; do
         exits 1 'requested version range' cmake_with "find_package(coalesce $range REQUIRED)"
     done
+}
+
+@test "the manuals own pair links through pkg-config and cmake" {
+    make -C "$root" install PREFIX="$PWD/prefix"
+    sed -n '/^<!-- file mine.cu/,/^```$/p' "$root/docs/own.md" | sed '1,2d; $d' >mine.cu
+    # shellcheck disable=SC2046 # these are words
+    compile_cuda -std=c++17 mine.cu $(PKG_CONFIG_PATH=prefix/share/pkgconfig pkg-config --cflags --libs coalesce-bench) -o mine
+    exits 0 scaling/chunks ./mine --list
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(mine CXX CUDA)' 'find_package(coalesce 2.0 REQUIRED)' \
+        'add_executable(mine mine.cu)' 'target_link_libraries(mine coalesce::bench)' >CMakeLists.txt
+    CXX=$host_cxx CUDAHOSTCXX=$host_cxx CUDACXX=$(command -v "$NVCC") cmake -B built \
+        -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCMAKE_CUDA_ARCHITECTURES=75
+    cmake --build built
+    exits 0 scaling/chunks built/mine --list
 }
 
 @test "a test that does not exist fails" {

@@ -44,7 +44,7 @@ END
     cat "$root"/include/coalesce/{.,*,detail/*}/*.{cuh,h} 2>/dev/null | "$host_cxx" -fpreprocessed -dD -E -P -w -x c++ - >code || true
     sed 's/"[^"]*"//g' code | grep -owE '[A-Z][A-Z0-9_]*' | sort -u >capitals
     grep -qx COALESCE_TRY capitals
-    lacks -vE '^(COALESCE_.*|T|(INT|UINT|SIZE)_MAX|CHAR_BIT|NULL|(CUB|THRUST)_N.*|GCC)$' capitals
+    lacks -vE '^(COALESCE_.*|T|(INT|UINT|SIZE)_MAX|CHAR_BIT|NULL|(CUB|THRUST)_N.*|CUB_VERSION|CCCL_.*|GCC)$' capitals
 }
 
 @test "what compiles with thrust compiles with the policy" {

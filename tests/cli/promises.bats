@@ -50,13 +50,25 @@ frozen=$data/released
         while read -r variant; do grep -q " $variant " listed; done
 }
 
-@test "the tracers flags and its file of 1 1" {
+@test "the results of 1 2 open whole" {
+    for card in h100 h200; do
+        xz -dc "$frozen/$card-1.2.csv.xz" >$card.csv
+        exits 0 '2064 ok' coalesce-report summary $card.csv
+    done
+    coalesce-report compare h100.csv h200.csv --require-all
+    coalesce-bench --list >listed
+    column experiment,variant h100.csv | tr '\t' / | sort -u | while read -r variant; do grep -q " $variant " listed; done
+}
+
+@test "the tracers flags still work and its files of 1 1 and 1 2 open" {
     replay_the_recording
     echo '[{"directory": ".", "file": "molecule.h", "command": "cc -c molecule.h"}]' >commands.json
     coalesce-trace -o new.csv --force --header molecule.h --struct molecule -I . -D UNUSED --compile-commands commands.json \
         --filter . -- replay
-    [[ $(head -n 1 new.csv | tr -d '\r'), == "$(head -n 1 "$frozen/trace-1.1.csv" | tr -d '\r')",* ]]
-    exits 0 'molecule: 48 bytes' advise_in_c molecule.h --struct molecule --trace "$frozen/trace-1.1.csv"
+    for release in 1.1 1.2; do
+        exits 0 'molecule: 48 bytes' advise_in_c molecule.h --struct molecule --trace "$frozen/trace-$release.csv"
+    done
+    exits 0 'the gate passes' coalesce-trace --baseline "$frozen/trace-1.2.csv" -- replay
     exits 1 '' coalesce-trace -- true
     exits 2 '' coalesce-trace
 }

@@ -30,15 +30,16 @@ fits_a_screen() {
     for file in "$h100" "$h200"; do
         exits 0 "$(($(wc -l <"$file") - 1)) ok, 0 skipped, 0 failed" report summary "$file"
         fits_a_screen "$file"
-        lacks 'no room' said
-        grep -q 'updates one field of a 64-byte struct  *SoA, ' said
+        grep -qE 'updates one field of a 64-byte struct +SoA 1[0-9]× faster' said
+        grep -qE 'up to n = 2\^1[468] +thrust::sort on a zip [0-9.–]+× faster' said
     done
 }
 
-@test "two gpus compare on one screen" {
-    exits 0 'H200 is 1.' report compare "$h100" "$h200"
-    fits_a_screen "$h100"
-    exits 0 'slower than H200' report compare "$h200" "$h100"
+@test "two gpus compare in either order and in every format" {
+    exits 0 'Fastest overall: H200' report compare "$h100" "$h200"
+    grep -qE '^H200 +1\.[12]' said
+    exits 0 'Fastest overall: H200' report compare "$h200" "$h100"
+    grep -qE '^H100 +0\.[789]' said
     exits 0 '|---|' report compare "$h100" "$h200" --format markdown
     [ "$(report compare "$h100" "$h200" --format csv | wc -l)" = "$((2 * $(wc -l <"$h100") - 1))" ]
     [ "$(report compare "$h100" "$h200" --all | wc -l)" -gt "$(wc -l <"$h100")" ]
@@ -47,7 +48,7 @@ fits_a_screen() {
 @test "a table has each variant of an experiment" {
     exits 0 'alignas(16) AoS, plain' report table "$h100" "$h200" --experiment width
     exits 0 'AoSoA, tuned, H200' report table "$h100" "$h200" --experiment width --sweep --format markdown
-    exits 2 'no such times' report table "$h100" --experiment widht
+    exits 2 widht report table "$h100" --experiment widht
 }
 
 # sensible FILE ON_SCREEN ON_PAGE
@@ -57,17 +58,17 @@ sensible() {
     [ "$(LC_ALL=C.UTF-8 wc -L <said)" -le 100 ]
     report html "$1" -o page.html
     grep -qF -- "$3" page.html
-    grep -q '<img' page.html
-    sed 's/src="[^"]*"//' page.html >page.txt
+    grep -q '<figure' page.html
+    sed '/^<script/,$d' page.html >page.txt
     lacks -wiE 'nan|inf|null' said page.txt
 }
 
 @test "every kind of file has a sensible screen and page" {
     sensible "$data/released/h100-1.0.csv" 'runs stride (4 of 64 B)' 'What does swap show?'
-    sensible "$data/quick.csv" 'updates all of a 64-byte struct' 'A warp fetches 32 sectors'
+    sensible "$data/quick.csv" 'updates all of a 64-byte struct' 'Which layout wins?'
     sensible "$data/advisor.csv" 'stands in for shade' 'Which layout suits these kernels?'
     coalesce-bench --device cpu --n 999,5000 -o cpu.csv
-    sensible cpu.csv 'rotates float3 points' 'Does rotating float3 points'
+    sensible cpu.csv 'rotates float3 points' 'Which layout rotates float3 points'
     only ',stride,' "$h100" | cut -d, -f 1-44 | sed 's/,stride,/,novel,/' >novel.csv
     sensible novel.csv 'runs novel (4 of 64 B)' 'What does novel show?'
 }
@@ -81,9 +82,9 @@ inverted() {
 
 # The winners that the table, the sentences and the titles name, in their order.
 winners() {
-    report plot "$1" -o "$1-plots" >/dev/null
-    { report summary "$1" | sed 's/;.*alignas.*//' | cut -c 1-76; cat "$1"-plots/{stride-record,width-record,fields-touched,stencil-d3q19-n}.gp; } |
-        grep -oE '(AoS|SoA)(, [0-9]| wins)' | cut -c 1-3
+    report plot "$1" --all -o "$1-plots" >/dev/null
+    { report summary "$1" | sed 's/faster  .*/faster/'; cat "$1"-plots/{stride-record,width-record,fields-touched,stencil-d3q19-n}.gp; } |
+        grep -oE '(AoS|SoA)( [0-9.]+× faster| wins| beats)' | cut -c 1-3
 }
 
 # titled PATTERN SCRIPT and says PATTERN CSV: wherever the lines break.
@@ -96,12 +97,12 @@ says() { grep -q "$1" <(report summary "$2" | tr -s ' \n' ' '); }
     winners before.csv >expected
     [ "$(wc -l <expected)" -ge 12 ]
     diff <(sed 's/AoS/X/; s/SoA/AoS/; s/X/SoA/' expected) <(winners after.csv)
-    titled 'computing each key once is .* faster than a table' before.csv-plots/comparator-n.gp
-    titled 'a table behind a pointer is .* faster than' after.csv-plots/comparator-n.gp
-    titled 'and SoA is .* faster' before.csv-plots/warp.gp
-    titled 'and AoS is .* faster' after.csv-plots/warp.gp
-    says 'CUB (reusing its memory) is [0-9.]*× faster than CUB (allocating' before.csv
-    says 'CUB (allocating each time) is [0-9.]*× faster than CUB (reusing' after.csv
+    titled 'omputing each key once beats a table' before.csv-plots/comparator-n.gp
+    titled ' table behind a pointer beats' after.csv-plots/comparator-n.gp
+    titled 'and SoA is .* faster' before.csv-plots/sectors-that-a-warp-fetches.gp
+    titled 'and AoS is .* faster' after.csv-plots/sectors-that-a-warp-fetches.gp
+    says 'CUB, reusing its memory [0-9.]*× CUB, allocating' before.csv
+    says 'CUB, allocating each time [0-9.]*× CUB, reusing' after.csv
     # The model favours SoA here, so it explains SoA's wins and none of its losses.
     grep -q 'by the model, AoS' <(report summary --all before.csv | grep -A 1 'soa-plain vs aos-plain .* faster')
     report summary --all after.csv | grep -A 1 'soa-plain vs aos-plain .* slower' >losses
@@ -119,7 +120,7 @@ says() { grep -q "$1" <(report summary "$2" | tr -s ' \n' ' '); }
 @test "a cpu run joins a gpu run with warnings" {
     coalesce-bench --device cpu --n 2^12,2^14 --seed 5 -o cpu.csv
     exits 0 'the seed differs' report compare "$h100" cpu.csv
-    grep -q 'sorts pairs of an int and a float' said
+    grep -q 'there is no ranking' said
     exits 0 'Plots:' report plot cpu.csv "$h100" -o plots
     sed 's/,cold,/,warm,/' cpu.csv >warm.csv
     exits 2 'the cache mode differs' report compare cpu.csv warm.csv
@@ -139,16 +140,25 @@ says() { grep -q "$1" <(report summary "$2" | tr -s ' \n' ' '); }
 }
 
 @test "every experiment has figures that can be drawn again" {
-    exits 0 'Plots:' report plot "$h100" "$h200" -o plots
+    exits 0 'Plots:' report plot "$h100" "$h200" --all -o plots
     for experiment in $(column experiment "$h100" | uniq); do compgen -G "plots/$experiment-*.svg"; done
-    for figure in map warp gpus sort-causes-thrust-by-key width-tile fields-touched stride-offset gather-record-ratio; do
+    for figure in which-layout-wins sectors-that-a-warp-fetches ranking gpus sort-by-key-against-a-zip width-tile fields-touched stride-offset gather-record-ratio; do
         rm plots/$figure.svg
         (cd plots && gnuplot $figure.gp)
-        grep -q H200 plots/$figure.svg
+        grep -qE 'H200|of 2 runs' plots/$figure.svg
     done
     cat plots/*.gp >scripts
     lacks -E 'no two times|18446744073709551615|\(null\)|\bnan\b' scripts
     awk '/^first_/ { first = $3 } /^last_/ && $3 - first >= 6 { exit 1 }' plots/*.gp
+}
+
+@test "the default figures are the twenty that teach and can be chosen and styled" {
+    exits 0 'Plots: 20 ' report plot "$h100" -o plots
+    report plot "$h100" "$h200" --experiment gather --size 1600x900 --style dark -o slides
+    grep -q 'viewBox="0 0 1600 900"' slides/random-reads-by-record-size.svg
+    [ "$(grep -c '^line_[0-9]* = "H200"' slides/random-reads-by-record-size.gp)" = 4 ]
+    [ -z "$(find slides -name 'stride*')" ]
+    exits 2 1600x900 report plot "$h100" --size large -o slides
 }
 
 @test "a case without a time leaves a marked gap" {
@@ -159,9 +169,9 @@ says() { grep -q "$1" <(report summary "$2" | tr -s ' \n' ' '); }
         report plot $file.csv -o $file
         grep -q '^32 nan' $file/width-record.dat
         grep -q 'a case that failed' $file/width-record.svg
-        [ -s $file/map.svg ]
+        [ -s $file/which-layout-wins.svg ]
     done
-    grep -q '>failed<' failed/map.svg
+    grep -q '>failed<' failed/which-layout-wins.svg
     report plot whole.csv -o whole
     lacks 'a case that failed' whole/width-record.svg
 }
@@ -210,13 +220,13 @@ says() { grep -q "$1" <(report summary "$2" | tr -s ' \n' ' '); }
 @test "the page is self contained and in order" {
     exits 0 'Page:' report html "$h100" "$h200" -o deep/page.html
     [ "$(wc -c <deep/page.html)" -lt 2000000 ]
-    [ "$(grep -o '<h2 id=[a-z]*' deep/page.html | cut -d= -f2 | xargs)" = "map warp gpus experiments provenance" ]
+    [ "$(grep -o '<section id=[a-z]*' deep/page.html | cut -d= -f2 | xargs)" = "ranking pairs map contents rows provenance" ]
     lacks -oE '<(img|link|script)[^>]* (src|href)="?[^"d]' deep/page.html
 }
 
 @test "bad usage names the cause" {
     exits 2 'name a command' report
-    exits 2 'summary, compare, table, plot or html' report draw "$h100"
+    exits 2 'summary, rank, compare, table, plot or html' report draw "$h100"
     exits 2 'needs -o' report plot "$h100"
     exits 2 'svg, png or pdf' report plot "$h100" -o plots --format gif
     exits 2 'two runs' report compare "$h100"

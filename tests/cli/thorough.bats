@@ -9,9 +9,9 @@ source "$BATS_TEST_DIRNAME/../helpers.bash"
     printf '#include "emitted.h"\nint main(void) { return dot_bytes(1) != 2048; }\n' | tee use.c use.cc >use.cu
     for compiler in "$host_cxx" ${HOST_COMPILERS:-}; do
         CXX=$compiler advise_in_c dot.h --struct dot --emit emitted.h --layout soa
-        "$compiler" -x c -std=c11 -Wall -Wextra -Werror -c use.c
-        "$compiler" -std=c++11 -Wall -Wextra -Werror -c use.cc
-        host_cxx=$compiler compile_cuda -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror -c use.cu
+        "$compiler" -x c -std=c11 -I"$root/include" -Wall -Wextra -Werror -c use.c
+        "$compiler" -std=c++17 -I"$root/include" -Wall -Wextra -Werror -c use.cc
+        host_cxx=$compiler compile_cuda -std=c++17 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror -c use.cu
         CXX=$compiler coalesce-advise "$data/awkward.cuh" --struct 'shapes::Derived<double>' --emit emitted.h --layout soa
     done
     CXX=/no/such/c++ exits 1 'name a C++ compiler in CXX' coalesce-advise dot.h --struct dot --describe

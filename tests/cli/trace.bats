@@ -1,12 +1,5 @@
 #!/usr/bin/env bats
-# coalesce-trace, --trace and --try with no GPU. A script plays the program, and leaves what
-# the injected libraries left of tests/gpu/programs/known_accesses.cu on an H200. To record that again:
-#
-#   mkdir recording
-#   coalesce-trace --filter . -- sh -c 'known_accesses; cp "$COALESCE_TRACE_FOLDER"/[at]* recording'
-#   dd if=/dev/zero of="$(echo recording/times-*)" bs=64K count=1 conv=notrunc   # its paths
-#   tar cJf tests/data/recording.tar.xz recording
-#
+# coalesce-trace and --trace with no GPU. A script plays the program, and leaves what tests/record.sh kept.
 # shellcheck disable=SC2016 # the mock's shell expands these
 # shellcheck source=tests/helpers.bash
 source "$BATS_TEST_DIRNAME/../helpers.bash"
@@ -14,17 +7,55 @@ source "$BATS_TEST_DIRNAME/../helpers.bash"
 prepare() { replay_the_recording; }
 molecule=(molecule.h --struct molecule)
 
+# flowing FILE: its findings' explanations, as one line.
+flowing() { sed -n 's/^  *| //p' "$1" | tr '\n' ' '; }
+
+@test "each fault is found at its line and no clean line is blamed" {
+    exits 0 'known_lines.cu:' coalesce-trace -o trace.csv -- replay_lines
+    has_the_known_lines trace.csv
+    grep -qE "known_lines.cu:[0-9]+: [0-9]+% of the kernels' time is in thread_per_row, whose loads here take 32 sectors" said
+    grep -qE '^ +[0-9]+ \|  +sum \+= rows\[' said
+    grep -qE 'own row of `rows`, and the grid has only 4096 threads .* Give each row a warp' <(flowing said)
+    grep -qF 'a 32-way bank conflict' <(flowing said)
+}
+
+@test "the gate fails for a swapped index and names its line" {
+    coalesce-trace -o baseline.csv -- replay_lines
+    exits 0 'the gate passes' coalesce-trace --baseline baseline.csv -- replay_lines
+    exits 1 'the gate fails for 1 kernel' coalesce-trace --baseline baseline.csv -- replay_swapped
+    grep -qF 'matrix[is_swapped ?' said
+    [ "$(grep -c 'known_lines.cu:' said)" = 1 ]
+    grep -qE '^swappable +[0-9.]+ µs +[0-9.]+ µs +1.00× +8.0× +wastes more' said
+    coalesce-trace -o worse.csv -- replay_swapped
+    exits 0 'the gate passes' coalesce-trace --baseline worse.csv -- replay_lines
+}
+
+@test "the gate counts no times and no line numbers" {
+    coalesce-trace -o baseline.csv -- replay_lines
+    sed -E '2,$ s/^(2,[0-9]+,[0-9]+),[^,]*,/\1,0.001,/; s/,[0-9]+(,[0-9]*,[^,]*,[^,]*,[^,]*known_lines.cu,)/,999\1/' baseline.csv >moved.csv
+    [ "$(column line moved.csv | grep -c 999)" -gt 10 ]
+    exits 0 'the gate passes' coalesce-trace --baseline moved.csv -- replay_lines
+}
+
+@test "a new kernel fails the gate only if it wastes much" {
+    coalesce-trace -o baseline.csv -- replay_lines
+    grep -v ',harmless,\|,one_off,' baseline.csv >fewer.csv
+    exits 0 'the gate passes' coalesce-trace --baseline fewer.csv -- replay_lines
+    grep -v ',every_fourth,' baseline.csv >fewer.csv
+    exits 1 'is new, and wastes much' coalesce-trace --baseline fewer.csv -- replay_lines
+    exits 1 'exited with status 3' coalesce-trace --baseline baseline.csv -- sh -c 'replay_lines; exit 3'
+    lacks 'gate passes' said
+    exits 2 'overwrite the baseline' coalesce-trace --baseline baseline.csv -o baseline.csv --force -- replay_lines
+}
+
 @test "each size byte and order is right" {
-    exits 0 'worth work' coalesce-trace --header "${molecule[@]}" -o trace.csv -- replay
+    exits 0 '32 sectors per request where 4 would do' coalesce-trace --header "${molecule[@]}" -o trace.csv -- replay
     has_the_known_accesses trace.csv
-    grep -q '32 sectors per request, where 4 would hold' <(tr -s '\n ' ' ' <said)
-    [ "$(LC_ALL=C.UTF-8 wc -L < <(grep -v "^  coalesce-advise " said))" -le 100 ]
+    [ "$(LC_ALL=C.UTF-8 wc -L < <(grep '^  *| ' said))" -le 100 ]
     for name in $(head -n 1 trace.csv | tr , ' '); do grep -qF "\`$name\`" "$root/docs/trace.md"; done
 }
 
 @test "members are named from a header" {
-    echo 'struct quad { unsigned x, y, z, w; };' >quad.h
-    exits 0 '16-byte structs (quad), in order: reads x' coalesce-trace --header quad.h --struct quad -- replay
     cp molecule.h 'a molecule.h'
     exits 0 "coalesce-advise 'a molecule.h' --struct molecule --trace trace.csv" \
         coalesce-trace --header 'a molecule.h' --struct molecule -o trace.csv -- replay
@@ -41,8 +72,7 @@ trace_as() {
 @test "members are named from debug information" {
     trace_as "$bin/tests/known_accesses"
     has_the_known_names trace.csv
-    grep -qE '^Arrays [0-9]+, [0-9]+ and [0-9]+, .*\(molecule\), (are|may be) worth' said
-    [ "$(grep -c '^Array.*(molecule)' said)" = 1 ]
+    grep -qF '48-byte structs (molecule) of `m`, of which the kernel writes hits' <(flowing said)
 }
 
 # trace_as_built_with COMPILER FLAGS: as if the kernels were in a shared object that was built so.
@@ -75,15 +105,14 @@ trace_as_built_with() {
     done
 }
 
-@test "no estimate leaves a kernel less time than its useful bytes need" {
-    coalesce-trace -o trace.csv -- replay
-    paste <(column total_ms trace.csv) <(column most_saved_ms trace.csv) <(column launches trace.csv) <(column kernel trace.csv) |
-        awk '$4 == "read_zeros" { left_us = 1000 * ($1 - $2) / $3 } END { exit !(left_us > 2^26 / 4.9e6) }'
-    grep -q '^contended, .* waits for atomics on a few addresses' <(coalesce-trace -- replay 2>&1)
+@test "the bound holds for a kernel whose mended twin is in the trace" {
+    coalesce-trace -o trace.csv -- replay_lines
+    column kernel,launch_ms,most_speedup trace.csv | awk -F'\t' '{ ms[$1] = $2; most[$1] = $3 }
+        END { gain = ms["thread_per_row"] / ms["warp_per_row"]; exit !(gain > 10 && gain < most["thread_per_row"]) }'
 }
 
 # cell KERNEL COLUMN: in trace.csv, of a kernel with one array and no comma in its members' names.
-cell() { column "$2" <(only ",$1," trace.csv); }
+cell() { column "$2" <(only ",$1," trace.csv | grep -v ,finding,); }
 
 @test "a struct keeps its size and name however lanes go through it" {
     coalesce-trace --header "${molecule[@]}" -o trace.csv -- replay
@@ -93,33 +122,19 @@ cell() { column "$2" <(only ",$1," trace.csv); }
     grep -qF ',lanes_apart_in_a_struct,molecule,"position[0], position[2]"' trace.csv
 }
 
-@test "only the high end counts the stores after the first" {
+@test "coalesced kernels have no finding" {
     coalesce-trace -o trace.csv -- replay
-    awk "BEGIN { exit !($(cell stores_again least_saved_ms) < $(cell stores_again total_ms) / 8 &&
-        $(cell stores_again most_saved_ms) > $(cell stores_again total_ms) / 2) }"
-}
-
-@test "coalesced kernels have nothing to gain" {
-    local file
-    mkdir coalesced
-    for file in recording/accesses-*; do
-        coalesce-trace -o one.csv --force -- sh -c '[ -e "$COALESCE_TRACE_FOLDER/plan" ] && cp "$0" "$COALESCE_TRACE_FOLDER" || replay' "$file" 2>said
-        if grep -qE ',traced,.*,(tiles|unrolled_column|columns_in_one_allocation),,' one.csv; then
-            [ "$(column most_saved_ms one.csv | sort -u | xargs)" = 0 ]
-            grep -q 'Too little was traced' said
-            cp "$file" coalesced
-        fi
+    for kernel in tiles unrolled_column columns_in_one_allocation; do
+        [ "$(column status <(only ",$kernel," trace.csv) | sort -u)" = traced ]
     done
-    [ "$(find coalesced -type f | wc -l)" -ge 3 ]
 }
 
-@test "the program keeps its arguments input and output" {
+@test "the program runs once with its own arguments input and output" {
     echo fed | coalesce-trace -- sh -c 'replay; cat >>inputs; echo "$1" | tee -a runs' - 'an "argument" $HOME' >printed
     [ "$(cat printed)" = 'an "argument" $HOME' ]
-    [ "$(wc -l <runs)" = 2 ]
-    coalesce-trace -- sh -c 'replay; cat >>inputs' <printed
-    diff inputs <(echo fed && echo fed && cat printed printed)
-    exits 0 'RUNS TWICE' coalesce-trace --help
+    [ "$(wc -l <runs) $(<inputs)" = '1 fed' ]
+    coalesce-trace --twice -- sh -c 'replay; echo >>runs'
+    [ "$(wc -l <runs)" = 3 ]
 }
 
 @test "child processes add up" {
@@ -132,15 +147,15 @@ cell() { column "$2" <(only ",$1," trace.csv); }
     exits 1 'exited with status 3' coalesce-trace -o failed.csv -- sh -c 'replay; exit 3'
     exits 1 'killed by signal 11' coalesce-trace --header "${molecule[@]}" -o crashed.csv -- sh -c 'replay; ulimit -c 0; kill -SEGV $$'
     has_the_known_accesses crashed.csv
-    exits 0 'Too little' coalesce-trace -- sh -c 'replay; find "$COALESCE_TRACE_FOLDER" -name "acc*" -exec truncate -s -1 {} +'
+    exits 0 'Nothing was traced' coalesce-trace -- sh -c 'replay; find "$COALESCE_TRACE_FOLDER" -name "acc*" -exec truncate -s -1 {} +'
     exits 1 'no CUDA kernel' coalesce-trace -o none.csv -- true
     [ ! -e none.csv ]
 }
 
-@test "an interrupt keeps the times and leaves no folder" {
+@test "an interrupt keeps what was traced and leaves no folder" {
     mkdir temporary
     TMPDIR=$PWD/temporary exits 130 'what had been gathered' coalesce-trace -o trace.csv -- sh -c 'replay; kill -TERM $PPID; exec sleep 20'
-    grep -q ',untraced,.*,nearby,' trace.csv
+    grep -q ',traced,.*,nearby,' trace.csv
     [ -z "$(ls -A temporary)" ]
 }
 
@@ -160,7 +175,7 @@ cell() { column "$2" <(only ",$1," trace.csv); }
     exits 0 'molecule: 48 bytes, 12 scalars, n = 4216150' coalesce-advise "${molecule[@]}" --trace trace.csv
     grep -q '^layout .*long_loop_then_a_store' said
     echo 'struct small { float a[5]; };' >small.h
-    exits 2 'these sizes: 16, 48,' coalesce-advise small.h --struct small --trace trace.csv
+    exits 2 'these sizes: 48, ' coalesce-advise small.h --struct small --trace trace.csv
     sed 's/24\.\.27/24-27/' trace.csv >edited.csv
     exits 2 'ranges of bytes' coalesce-advise "${molecule[@]}" --trace edited.csv
     exits 2 coalesce-trace coalesce-advise "${molecule[@]}" --trace "$data/released/h100-1.0.csv"
@@ -169,62 +184,10 @@ cell() { column "$2" <(only ",$1," trace.csv); }
 @test "the advisor takes every row of a long trace" {
     hide_the_driver
     coalesce-trace -o trace.csv -- replay
-    only ,structs_in_order, trace.csv | awk -F, -v OFS=, 'NR == 1 { print; next }
+    only ',traced,.*,structs_in_order,' trace.csv | awk -F, -v OFS=, 'NR == 1 { print; next }
         { for ($2 = 1; $2 <= 40; $2++) { $4 = 0.5; $14 = $2 < 40 ? "0..3" : "0..47"; print } }' >long.csv
     coalesce-advise "${molecule[@]}" --trace long.csv >all
     sed -i '$ s/0\.\.47/0..3/' long.csv
     coalesce-advise "${molecule[@]}" --trace long.csv >but_the_last
     [ "$(grep '^soa' all)" != "$(grep '^soa' but_the_last)" ]
-}
-
-# try COMMAND: in it, `is LAYOUT` tells what the header has, and each replay adds the same time.
-try() {
-    hide_the_driver
-    coalesce-advise "${molecule[@]}" --kernel k:read=mass --emit layout.h \
-        --try 'is() { grep -q "in the layout \"$1\"" layout.h; }; '"$1"
-}
-is_left_as() { grep -q "in the layout \"$1\"" layout.h && compile_c -fsyntax-only -x c - <<<'#include "layout.h"'; }
-
-@test "trying ranks by the program and rules out what fails" {
-    exits 0 "change to members, in which your program's kernels are 2.00× faster" \
-        try 'if is soa; then echo no way; exit 1; fi; replay; is members || replay'
-    grep -q '^soa  *ruled out .*exited with status 1' said
-    grep -q '^no way' said
-    grep -q 'layout 1 of ., aos, run 3' said
-    is_left_as members
-}
-
-@test "trying shows an output that differs beside its time" {
-    exits 0 'change to members' try 'replay; is aos && replay; is members && replay; is aos && replay
-        echo "took $$ ms"; if is aos || is members; then echo energy 1.5; else echo energy 7; fi; is aos && echo warning >&2; :'
-    grep -q '^soa .*3.00× faster, BUT ITS OUTPUT DIFFERS' said
-    grep -qF 'soa printed "energy 7" in place of "energy 1.5"' said
-    lacks '^members .*DIFFERS' said
-    [ "$(grep -c '^aosoa.*×' said)" -le 1 ]
-}
-
-@test "trying rules out a layout in which a kernel silently fails" {
-    exits 0 'change to members' try 'fail() { echo "$@" >>"$COALESCE_TRACE_FOLDER/failures"; }
-        fail 1 _Z5emptyv; replay; is aos && replay; is aos && replay
-        if is members; then replay; elif is soa; then fail 701 _Z7shufflev; elif ! is aos; then fail 700; fi'
-    grep -q '^soa  *ruled out .*shuffle did not launch, as it needs too many registers' said
-    grep -q 'ruled out .*a kernel failed with CUDA error 700' said
-    [ "$(grep -c 'in the current layout, empty failed with CUDA error 1' said)" = 1 ]
-}
-
-@test "trying includes the aligned declaration" {
-    exits 0 'change to aligned' try 'replay; is aligned || replay'
-}
-
-@test "trying keeps the struct if nothing wins" {
-    exits 0 'keep your struct as it is' try replay
-    grep -q 'check that the command rebuilds' said
-    is_left_as aos
-    exits 1 'current layout has to work' try false
-}
-
-@test "an interrupt while trying leaves a whole header" {
-    exits 130 'is left as aos' try 'replay; is aos || { kill -TERM $PPID; sleep 20; }'
-    grep -q '^aos (current) .* ms  *3' said
-    is_left_as aos
 }

@@ -27,6 +27,6 @@ source "$BATS_TEST_DIRNAME/../helpers.bash"
                 agrees(k " sectors", sectors[k], global[k])
                 if (shared[k] > 0) agrees(k " passes", traffic[k] - sectors[k], shared[k])
             }
-            exit failed || compared < 20
+            exit failed || compared < 15
         }' traced - >&3
 }

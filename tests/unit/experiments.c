@@ -137,7 +137,8 @@ static size_t count_missing_kernels(const struct experiment *experiment) {
     size_t missing = 0;
     for (const struct test_case *at = plan.cases; at < plan.cases + plan.count; at++)
         for (struct trial *trial = at->trials; trial < at->trials + at->count; trial++) {
-            if (same(trial->row.status, "skipped"))
+            /* A function looks up no kernel, and needs a device. */
+            if (same(trial->row.status, "skipped") || trial->variant->function)
                 continue;
             place_buffers(trial, (unsigned char *)&plan); /* never touched */
             trial->state = allocate(experiment->state_bytes, 1);

@@ -5,6 +5,7 @@
 
 #include "lib/analysis/prose/first_screen.h"
 #include "lib/analysis/prose/full_listing.h"
+#include "lib/analysis/prose/who_wins.h"
 
 enum { BIG = 1 << 26 };
 
@@ -16,11 +17,13 @@ static void print_screen(const void *run) {
     print_answers(stdout, run, AS_TEXT);
 }
 
-#define RUN_OF(rows)                                                                               \
-    &(struct run) {                                                                                \
-        rows, COUNT_OF(rows), (char[]){"Card"}, NULL                                               \
-    }
+static void print_title(const void *run) {
+    puts(finding_of(find_headlines(run)->all->curve, 0));
+}
+
+#define RUN_OF(all) (&(struct run){.rows = (all), .count = COUNT_OF(all), .name = (char[]){"Card"}})
 #define FINDINGS_OF(rows) in_child(print_all, RUN_OF(rows))
+#define TITLE_OF(rows) in_child(print_title, RUN_OF(rows))
 #define SCREEN_OF(rows) in_child(print_screen, RUN_OF(rows))
 
 TEST(the_interval_of_nine_samples_leaves_out_one_at_each_end) {
@@ -55,10 +58,9 @@ TEST(small_or_unseparated_differences_are_ties) {
 TEST(the_conclusion_follows_the_rows) {
     struct row rows[] = {made_up_row("aos", "", BIG, 8), made_up_row("soa", "aos:layout", BIG, 2)};
     assert_has(FINDINGS_OF(rows).text, "4.00× faster (3.99–4.01)    layout     64 B, n=2^26");
-    assert_has(SCREEN_OF(rows).text,
-               "runs novel (64 B)                      SoA, 4.0× (8.00 ms → 2.00 ms)");
+    assert_has(SCREEN_OF(rows).text, "runs novel (64 B)                      SoA 4.0× faster");
     rows[1] = made_up_row("soa", "aos:layout", BIG, 16);
-    assert_has(SCREEN_OF(rows).text, "AoS, 2.0× (16.0 ms → 8.00 ms)");
+    assert_has(SCREEN_OF(rows).text, "AoS 2.0× faster");
     assert_has(FINDINGS_OF(rows).text, "2.00× slower");
     rows[1].status = "failed";
     assert_has(FINDINGS_OF(rows).text, "nothing to compare");
@@ -81,7 +83,7 @@ TEST(the_headline_is_the_one_that_is_declared) {
         rows[i].record_bytes = rows[i].touched_bytes = 8 << place;
         rows[i].headline = place == 0 ? "does little" : "";
     }
-    assert_has(SCREEN_OF(rows).text, "does little                            SoA, 2.0×");
+    assert_has(SCREEN_OF(rows).text, "does little                            SoA 2.0× faster");
 }
 
 TEST(a_varied_setting_is_told_in_its_order) {
@@ -92,8 +94,8 @@ TEST(a_varied_setting_is_told_in_its_order) {
                         : made_up_row("aos", "", BIG, 3);
         rows[i].workload = workloads[i / 2];
     }
-    assert_has(SCREEN_OF(rows).text,
-               "SoA wins up to depth=10 (3.0×); AoS wins at depth=200 (3.0×).");
+    assert_has(TITLE_OF(rows).text,
+               "SoA beats AoS up to depth=10 (3.0×); AoS wins at depth=200 (3.0×)");
 }
 
 TEST(flagged_rows_feed_no_headline) {
@@ -115,8 +117,7 @@ TEST(a_chain_takes_several_causes_apart) {
     assert_has(findings.text, "allocation costs 4.00 ms per call");
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         rows[i].layout = "soa";
-    assert_has(SCREEN_OF(rows).text,
-               "D is 8.0× faster than a; the main cause is the algorithm (4.0×).");
+    assert_has(SCREEN_OF(rows).text, "novel            d       8.0×  a");
 }
 
 TEST(a_crossover_is_named) {

@@ -1,4 +1,5 @@
-/* When the tracer's first run fetches its kernels' records. This file stands in for CUPTI. */
+/* When the library that times a program fetches its kernels' records. This file stands in for
+ * CUPTI. */
 #include "tests/support.h"
 
 #include <cupti.h>

@@ -108,8 +108,7 @@ static size_t sectors_of(struct traffic traffic) {
 size_t answer_from_times(FILE *out, const struct study *study, struct scores ranked) {
     print_limit(out, "These times are of");
     if (study->workload->is_traced)
-        fputs("The total is the traced kernels' time, less what the model kernels save.\n",
-              out);
+        fputs("The total is the traced kernels' time, less what the model kernels save.\n", out);
     print_times(out, study, ranked.all, ranked.count, score_of(ranked, study->current));
     return print_choices(out, study, ranked);
 }

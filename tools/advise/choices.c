@@ -162,7 +162,8 @@ size_t print_choices(FILE *out, const struct study *study, struct scores ranked)
             share = (current->total_ms.value - choices[effort]->total_ms.value) / most_saved;
         }
     }
-    fprintf(out, "\nRecommendation: %s, which gets %.0f%% of what the model kernels can save.\n", recommended, 100 * share);
+    fprintf(out, "\nRecommendation: %s, which gets %.0f%% of what the model kernels can save.\n",
+            recommended, 100 * share);
     print_reservations(out, study, ranked);
     const struct score *const for_header = best_among(study, ranked, AS_DECLARED, SIZE_MAX);
     return for_header ? for_header->candidate : study->current;

@@ -36,7 +36,7 @@ struct reading {
     double program_ms;
     char *other_sizes;
     const char *other_struct; /* of the same size */
-    const char *unplaced; /* This is the first kernel whose offsets are relative. */
+    const char *unplaced;     /* This is the first kernel whose offsets are relative. */
 };
 
 static bool may_be(const struct record *record, const char *name) {
@@ -155,8 +155,8 @@ static void add_row(struct workload *workload, const struct reading *reading,
                                       .store_width = width_of(row->store_width, reading->record)},
                             .window = row->reach,
                             .rank = row->rank,
-                            .measured_ms =
-                                fmax(row->total_ms, 0) * ((double)row->visits + 1) / visits_of_kernel};
+                            .measured_ms = fmax(row->total_ms, 0) * ((double)row->visits + 1) /
+                                           visits_of_kernel};
     while (!same(order_names[kernel.order], row->order))
         kernel.order++;
     /* A model kernel makes one pass. Only at random does every further visit go to DRAM again. */
@@ -187,7 +187,9 @@ struct workload read_workload(const char *path, const struct record *record, siz
         die(EXIT_BAD_INPUT, "the %u-byte structs in %s are %s, not %s; check --struct",
             record->size, path, reading.other_struct, record->name);
     if (reading.unplaced)
-        notice("some kernels, such as %.80s, are left out, as %s does not know where their arrays start", reading.unplaced, path);
+        notice("some kernels, such as %.80s, are left out, as %s does not know where their arrays "
+               "start",
+               reading.unplaced, path);
     if (matching.count == 0)
         die(EXIT_BAD_INPUT,
             "%s has no array of %u-byte structs, as %s is%s%s so check --struct, and trace the "
@@ -201,7 +203,8 @@ struct workload read_workload(const char *path, const struct record *record, siz
     struct workload workload = {.n = n                       ? n
                                      : traced_n < UINT32_MAX ? traced_n
                                                              : UINT32_MAX,
-                                .is_traced = true, .program_ms = reading.program_ms};
+                                .is_traced = true,
+                                .program_ms = reading.program_ms};
     for (size_t i = 0; i < matching.count; i++)
         add_row(&workload, &reading, &matching.rows[i], traced_n);
     free(matching.rows);

@@ -90,7 +90,8 @@ static int disagreement(const struct across *across, const struct comparison *sh
 static void add_ratios(struct grid *grid, const struct across *across,
                        const struct comparison *shared) {
     static const char *const changes[] = {"", "tie on one", "CHANGES"};
-    GRID_CELL(grid, "%s: %s (%s), %s", shared->row->experiment, pair_phrase(shared).text, shared->differs, where_phrase(shared).text);
+    GRID_CELL(grid, "%s: %s (%s), %s", shared->row->experiment, pair_phrase(shared).text,
+              shared->differs, where_phrase(shared).text);
     for (size_t r = 0; r < across->join.runs->count; r++) {
         struct comparison own;
         const bool has_both = comparison_in(across, shared, r, &own);
@@ -119,18 +120,21 @@ struct grid ratio_grid(const struct across *across) {
     return grid;
 }
 
-static struct phrase speed_words(const struct join *join, size_t key, size_t run, enum speed_measure measure) {
+static struct phrase speed_words(const struct join *join, size_t key, size_t run,
+                                 enum speed_measure measure) {
     const struct row *const row = rows_of_key(join, key)[run];
     struct interval speedup;
     if (measure == AS_SPEEDUP)
         return speedup_at(join, key, run, &speedup) ? verdict_phrase(speedup) : phrase("-");
     if (measure == AS_SHARE)
-        return row && isfinite(share_of_copy(row)) ? number_phrase(share_of_copy(row)) : phrase("-");
+        return row && isfinite(share_of_copy(row)) ? number_phrase(share_of_copy(row))
+                                                   : phrase("-");
     return row ? row_time_phrase(row) : phrase("-");
 }
 
 struct grid speed_grid(const struct across *across, enum speed_measure measure) {
-    static const char *const headings[] = {"Every time", "Every share of a copy", "Every speed over the first run's"};
+    static const char *const headings[] = {"Every time", "Every share of a copy",
+                                           "Every speed over the first run's"};
     const struct join *const join = &across->join;
     const size_t first = measure == AS_SPEEDUP;
     struct grid grid = {.fits = SCREEN_COLUMNS};

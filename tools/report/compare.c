@@ -62,7 +62,9 @@ static void print_contrast(const struct across *across, bool all, enum text_form
     if (has_work(&ranking, ALL_WORK))
         print_ranking(&ranking, NULL, format);
     else
-        print_paragraph(stdout, "No case has a time beyond the cache in every run, so there is no ranking.", SCREEN_COLUMNS, format);
+        print_paragraph(stdout,
+                        "No case has a time beyond the cache in every run, so there is no ranking.",
+                        SCREEN_COLUMNS, format);
     free_ranking(&ranking);
     unsigned cautions = 0;
     size_t reversals = 0;
@@ -70,7 +72,9 @@ static void print_contrast(const struct across *across, bool all, enum text_form
     if (print_section(layout_grid(&survey, true, &cautions), format))
         print_paragraph(stdout, ANSWER_LEGEND, SCREEN_COLUMNS, format);
     if (print_section(contrast_grid(across, &survey, &cautions), format))
-        print_paragraph(stdout, "Speed is that of a case's fastest variant that times the device alone.", SCREEN_COLUMNS, format);
+        print_paragraph(stdout,
+                        "Speed is that of a case's fastest variant that times the device alone.",
+                        SCREEN_COLUMNS, format);
     free_survey(&survey);
     print_section(reversal_grid(across, all ? SIZE_MAX : MOST_REVERSALS, &reversals, &cautions),
                   format);

@@ -5,7 +5,8 @@
 
 #include "lib/analysis/prose/answers.h"
 
-static struct phrase layout_cell(const struct across *across, const struct row *row, size_t run, struct duel duel, unsigned *cautions) {
+static struct phrase layout_cell(const struct across *across, const struct row *row, size_t run,
+                                 struct duel duel, unsigned *cautions) {
     const struct slice own = case_in(across, row, run);
     struct tally tally = {.cautions = 0};
     add_to_tally(&tally, duel, duel_in(duel, own));
@@ -14,15 +15,19 @@ static struct phrase layout_cell(const struct across *across, const struct row *
     return tally_words(&tally, duel);
 }
 
-/* A run that lacks the first run's size is taken at its own, by its rate, if both are beyond their caches. */
-static struct phrase speed_cell(const struct across *across, const struct topic *topic, size_t run, unsigned *cautions) {
+/* A run that lacks the first run's size is taken at its own, by its rate, if both are beyond their
+ * caches. */
+static struct phrase speed_cell(const struct across *across, const struct topic *topic, size_t run,
+                                unsigned *cautions) {
     const struct row *const first = fastest_at(across, row_of_headline(topic->first), 0);
     const struct row *row = fastest_at(across, row_of_headline(topic->first), run);
-    const bool has_another_size = !(row && (row_is_ok(row) || row_failed(row))) && topic->of_runs[run];
+    const bool has_another_size =
+        !(row && (row_is_ok(row) || row_failed(row))) && topic->of_runs[run];
     if (has_another_size)
         row = fastest_at(across, row_of_headline(topic->of_runs[run]), run);
     if (!is_resolved(row) || !is_resolved(first))
-        return phrase("%s", (row && row_failed(row)) || (first && row_failed(first)) ? "failed" : "-");
+        return phrase("%s",
+                      (row && row_failed(row)) || (first && row_failed(first)) ? "failed" : "-");
     const struct comparison pair = comparison_of(row, first, "");
     const double speed = has_another_size ? row->gb_per_s / first->gb_per_s : pair.speedup.value;
     if (isnan(speed) || (has_another_size && comparison_caution(&pair)))
@@ -32,7 +37,8 @@ static struct phrase speed_cell(const struct across *across, const struct topic 
     return phrase("%.2f×%s", speed, caution_marks(marked).text);
 }
 
-struct grid contrast_grid(const struct across *across, const struct survey *survey, unsigned *cautions) {
+struct grid contrast_grid(const struct across *across, const struct survey *survey,
+                          unsigned *cautions) {
     const struct runs *const runs = across->join.runs;
     struct grid grid = {.fits = SCREEN_COLUMNS};
     GRID_CELL(&grid, "Speed over %s when a kernel...", column_name(runs, 0).text);

@@ -6,7 +6,8 @@
 #include "tools/report/across.h"
 
 /* A row for each experiment, with the speed of each run's fastest variant over the first run's. */
-struct grid contrast_grid(const struct across *across, const struct survey *survey, unsigned *cautions);
+struct grid contrast_grid(const struct across *across, const struct survey *survey,
+                          unsigned *cautions);
 
 /* The cases beyond the cache in which the runs name opposite layouts. It lists up to `most`, and
  * counts all. */

@@ -1,5 +1,5 @@
 /* What went wrong or missing between runs, and whether that fails them.
- * docs/csv.md has the rule. */
+ * docs/comparing.md has the rule. */
 #ifndef COALESCE_TOOLS_REPORT_GATE_H
 #define COALESCE_TOOLS_REPORT_GATE_H
 

@@ -15,10 +15,12 @@
 
 static const char usage[] =
     "Usage: coalesce-report summary FILE.csv [--all | --format markdown]\n"
-    "       coalesce-report rank FILE.csv... [--price NAME=NUMBER]... [--format text|markdown|csv]\n"
+    "       coalesce-report rank FILE.csv... [--price NAME=NUMBER]... [--format "
+    "text|markdown|csv]\n"
     "       coalesce-report compare A.csv B.csv... [--all] [--format text|markdown|csv]\n"
     "                               [--fail-if-slower PERCENT] [--same-card] [--require-all]\n"
-    "       coalesce-report table FILE.csv... [--sweep] [--pair VARIANT,BASELINE] [--format markdown]\n"
+    "       coalesce-report table FILE.csv... [--sweep] [--pair VARIANT,BASELINE] [--format "
+    "markdown]\n"
     "       coalesce-report plot FILE.csv... -o DIR [--all] [--format svg|png|pdf]\n"
     "                               [--size WIDTHxHEIGHT] [--style light|dark]\n"
     "       coalesce-report html FILE.csv... -o PAGE.html\n"
@@ -29,7 +31,8 @@ static const char usage[] =
     "            for the money. A single run is ranked beside the reference cards\n"
     "  compare   the ranking, and which layout wins on each run. --fail-if-slower exits 1\n"
     "            if a case has failed, or is slower than in the first run by more than PERCENT\n"
-    "            and beyond the noise; --require-all if one has failed, is missing or was skipped.\n"
+    "            and beyond the noise; --require-all if one has failed, is missing or was "
+    "skipped.\n"
     "            Two cards get a wider limit for random access, and none for the host's times;\n"
     "            --same-card gates every row, also in files that do not record their card\n"
     "  table     each variant's time in the headline cases; with --sweep, how close the tuned\n"
@@ -62,7 +65,8 @@ enum command { SUMMARY, RANK, COMPARE, TABLE, PLOT, HTML };
 static const char *const commands[] = {"summary", "rank", "compare", "table", "plot", "html", NULL};
 
 /* The options that each command takes, by their letters above. */
-static const char *const letters_of[] = {[SUMMARY] = "eaf", [RANK] = "efp", [COMPARE] = "eafsrc", [TABLE] = "efwP", [PLOT] = "eafozy", [HTML] = "eo"};
+static const char *const letters_of[] = {[SUMMARY] = "eaf", [RANK] = "efp",    [COMPARE] = "eafsrc",
+                                         [TABLE] = "efwP",  [PLOT] = "eafozy", [HTML] = "eo"};
 
 static const char *const data_formats[] = {"text", "markdown", "csv", NULL};
 static const char *const text_formats[] = {"text", "markdown", NULL};
@@ -91,7 +95,8 @@ static double parse_percent(const char *text) {
 
 static void parse_pixels(const char *text, struct gallery *gallery) {
     if (!matches(text, "^[1-9][0-9]{2,3}x[1-9][0-9]{2,3}$"))
-        die(EXIT_BAD_INPUT, "--size takes pixels from 100 to 9999, such as 1600x900, not '%s'", text);
+        die(EXIT_BAD_INPUT, "--size takes pixels from 100 to 9999, such as 1600x900, not '%s'",
+            text);
     char *end = NULL;
     gallery->width = (unsigned)strtoul(text, &end, 10);
     gallery->height = (unsigned)strtoul(end + 1, NULL, 10);
@@ -121,7 +126,8 @@ static void take_option(struct options *options, int option) {
 static void check_options(const struct options *options, char **files) {
     const char *const command = commands[options->command];
     for (const struct option *at = known; at->name; at++)
-        if (at->val < (int)COUNT_OF(options->is_given) && options->is_given[at->val] && !strchr(letters_of[options->command], at->val))
+        if (at->val < (int)COUNT_OF(options->is_given) && options->is_given[at->val] &&
+            !strchr(letters_of[options->command], at->val))
             die(EXIT_BAD_INPUT, "%s does not take --%s; see --help", command, at->name);
     if (options->command == SUMMARY && options->format && options->compare.all)
         die(EXIT_BAD_INPUT, "summary does not take --format with --all; see --help");
@@ -143,10 +149,14 @@ static struct options parse_options(int argc, char **argv) {
     for (int option; (option = next_option(argc, argv, "ho:", known, usage)) != -1;)
         take_option(&options, option);
     if (optind == argc)
-        die(EXIT_BAD_INPUT, "name a command: summary, rank, compare, table, plot or html; see --help");
+        die(EXIT_BAD_INPUT,
+            "name a command: summary, rank, compare, table, plot or html; see --help");
     options.command = choice_of("COMMAND", argv[optind++], commands);
     check_options(&options, argv + optind);
-    const char *const *const formats = options.command == PLOT ? plot_formats : options.command == RANK || options.command == COMPARE ? data_formats : text_formats;
+    const char *const *const formats = options.command == PLOT ? plot_formats
+                                       : options.command == RANK || options.command == COMPARE
+                                           ? data_formats
+                                           : text_formats;
     const size_t format = options.format ? choice_of("--format", options.format, formats) : 0;
     options.format = formats[format];
     options.compare.format = format;
@@ -196,9 +206,7 @@ int main(int argc, char **argv) {
             print_times(&runs, options.is_given['w'], format);
         break;
     case PLOT: plot(&runs, &options); break;
-    case HTML:
-        write_page(&runs, &ranked, options.output);
-        printf("Page: %s\n", options.output);
+    case HTML: write_page(&runs, &ranked, options.output); printf("Page: %s\n", options.output);
     }
     return finish_output(EXIT_DONE);
 }

@@ -37,15 +37,21 @@ struct phrase fastest_words(const struct ranking *ranking, enum work work) {
     size_t count = 0;
     for (size_t r = 0; r < ranking->run_count; r++)
         if (is_among_the_fastest(ranking, r, work))
-            names = phrase("%.120s%s%.120s", names.text, count++ ? " and " : "", ranking->runs[r].brief);
-    return count == ranking->run_count ? phrase("all alike") : count > 2 ? phrase("%zu alike", count) : names;
+            names = phrase("%.120s%s%.120s", names.text, count++ ? " and " : "",
+                           ranking->runs[r].brief);
+    return count == ranking->run_count ? phrase("all alike")
+           : count > 2                 ? phrase("%zu alike", count)
+                                       : names;
 }
 
 char *ranking_note(const struct ranking *ranking) {
     enum { MOST_NAMED = 8 };
-    char *text = text_of("A score is a run's speed over that of %s, from %zu rates that every run has.", ranking->runs->brief, ranking->counted);
+    char *text =
+        text_of("A score is a run's speed over that of %s, from %zu rates that every run has.",
+                ranking->runs->brief, ranking->counted);
     if (ranking->left_out > 0)
-        extend(&text, " %zu more are left out, as some run has no time for them beyond its cache", ranking->left_out);
+        extend(&text, " %zu more are left out, as some run has no time for them beyond its cache",
+               ranking->left_out);
     for (size_t e = 0; e < ranking->missing.count && e < MOST_NAMED; e++)
         extend(&text, "%s%s", e ? ", " : ", among them all of ", ranking->missing.all[e]);
     if (ranking->missing.count > MOST_NAMED)
@@ -59,14 +65,18 @@ static double score_per_price(const struct ranking *ranking, const double *price
     size_t first = 0;
     while (first < run && prices[first] == 0)
         first++;
-    return prices[run] > 0 ? ranking->scores[run].of[ALL_WORK] / prices[run] * prices[first] / ranking->scores[first].of[ALL_WORK] : NAN;
+    return prices[run] > 0 ? ranking->scores[run].of[ALL_WORK] / prices[run] * prices[first] /
+                                 ranking->scores[first].of[ALL_WORK]
+                           : NAN;
 }
 
 static void print_fastest(const struct ranking *ranking, enum text_format format) {
     char *text = text_of("Fastest overall: %s.", fastest_words(ranking, ALL_WORK).text);
     for (enum work work = STREAMING; work < WORK_KINDS; work++)
-        if (has_work(ranking, work) && !same(fastest_words(ranking, work).text, fastest_words(ranking, ALL_WORK).text))
-            extend(&text, " %c%s: %s.", *work_names[work] + 'A' - 'a', work_names[work] + 1, fastest_words(ranking, work).text);
+        if (has_work(ranking, work) &&
+            !same(fastest_words(ranking, work).text, fastest_words(ranking, ALL_WORK).text))
+            extend(&text, " %c%s: %s.", *work_names[work] + 'A' - 'a', work_names[work] + 1,
+                   fastest_words(ranking, work).text);
     print_paragraph(stdout, text, SCREEN_COLUMNS, format);
     free(text);
 }
@@ -87,7 +97,9 @@ void print_ranking(const struct ranking *ranking, const double *prices, enum tex
             if (has_work(ranking, work))
                 GRID_CELL(&grid, "%s", number_phrase(ranking->scores[*run].of[work]).text);
         if (prices)
-            GRID_CELL(&grid, "%s", prices[*run] > 0 ? number_phrase(score_per_price(ranking, prices, *run)).text : "-");
+            GRID_CELL(&grid, "%s",
+                      prices[*run] > 0 ? number_phrase(score_per_price(ranking, prices, *run)).text
+                                       : "-");
     }
     if (format == AS_TEXT)
         print_grid(stdout, &grid);
@@ -125,13 +137,16 @@ static size_t run_named(const struct runs *runs, const char *name) {
         const struct run *const run = &runs->all[r];
         if (same(run->name, name) || same(run->brief, name))
             return r;
-        if (strcasestr(run->name, name) || same(run->path, name) || same(basename(run->path), name)) {
+        if (strcasestr(run->name, name) || same(run->path, name) ||
+            same(basename(run->path), name)) {
             found = r;
             count++;
         }
     }
     if (count != 1)
-        die(EXIT_BAD_INPUT, "--price: %s run is called '%s'; take its name from the ranking, such as '%s'", count ? "more than one" : "no", name, runs->all->brief);
+        die(EXIT_BAD_INPUT,
+            "--price: %s run is called '%s'; take its name from the ranking, such as '%s'",
+            count ? "more than one" : "no", name, runs->all->brief);
     return found;
 }
 
@@ -142,7 +157,9 @@ static double *parse_prices(const struct runs *runs, struct texts texts) {
         char *end = NULL;
         const double price = sign ? strtod(sign + 1, &end) : 0;
         if (!(price > 0 && isfinite(price)) || *end || sign == texts.all[i])
-            die(EXIT_BAD_INPUT, "--price takes a run's name and a number above 0, such as H100=2.5, not '%s'", texts.all[i]);
+            die(EXIT_BAD_INPUT,
+                "--price takes a run's name and a number above 0, such as H100=2.5, not '%s'",
+                texts.all[i]);
         char *const name = text_of("%.*s", (int)(sign - texts.all[i]), texts.all[i]);
         prices[run_named(runs, name)] = price;
         free(name);
@@ -150,11 +167,13 @@ static double *parse_prices(const struct runs *runs, struct texts texts) {
     return prices;
 }
 
-void rank_command(const struct runs *runs, struct texts price_texts, bool is_csv, enum text_format format) {
+void rank_command(const struct runs *runs, struct texts price_texts, bool is_csv,
+                  enum text_format format) {
     double *const prices = parse_prices(runs, price_texts);
     struct ranking ranking = rank_runs(runs->all, runs->count);
     if (!has_work(&ranking, ALL_WORK))
-        die(EXIT_BAD_INPUT, "no case has a time beyond the cache in every run; measure the same experiments, at their default sizes");
+        die(EXIT_BAD_INPUT, "no case has a time beyond the cache in every run; measure the same "
+                            "experiments, at their default sizes");
     if (is_csv) {
         char *const note = ranking_note(&ranking);
         print_csv(&ranking, prices);

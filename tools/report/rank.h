@@ -22,6 +22,7 @@ char *ranking_note(const struct ranking *ranking);
 void print_ranking(const struct ranking *ranking, const double *prices, enum text_format format);
 
 /* Each of `prices` is NAME=NUMBER. */
-void rank_command(const struct runs *runs, struct texts prices, bool is_csv, enum text_format format);
+void rank_command(const struct runs *runs, struct texts prices, bool is_csv,
+                  enum text_format format);
 
 #endif

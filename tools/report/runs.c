@@ -125,7 +125,8 @@ static void tell_apart(struct runs *runs, const struct phrase *suffixes) {
             extend(&runs->all[r].name, " %s", suffixes[r].text);
 }
 
-/* "NVIDIA H100 80GB HBM3 (mine)" is "H100 (mine)": a GPU less its maker, and perhaps less its memory. */
+/* "NVIDIA H100 80GB HBM3 (mine)" is "H100 (mine)": a GPU less its maker, and perhaps less its
+ * memory. */
 static char *brief_name(const struct run *run, bool names_the_memory) {
     const char *const device = run->rows->device;
     const char *const suffix = run->name + strlen(device);
@@ -179,7 +180,8 @@ static void require_experiment(const struct runs *runs, const char *name) {
         for (size_t i = 0; i < run->count; i++)
             if (same(run->rows[i].experiment, name))
                 return;
-    die(EXIT_BAD_INPUT, "no run has an experiment '%s'; summary --all names those that there are", name);
+    die(EXIT_BAD_INPUT, "no run has an experiment '%s'; summary --all names those that there are",
+        name);
 }
 
 void keep_experiments(struct runs *runs, struct texts names) {

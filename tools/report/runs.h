@@ -13,10 +13,12 @@ struct runs {
 /* Every run has a name of its own, at least one row, and no key twice. */
 struct runs read_runs(char *const paths[], size_t path_count);
 
-/* Drops the rows of other experiments. A name that no run has, or a run that has none, is bad input. */
+/* Drops the rows of other experiments. A name that no run has, or a run that has none, is bad
+ * input. */
 void keep_experiments(struct runs *runs, struct texts names);
 
-/* A run, and then those of the reference cards that come with the programs. They last as long as the program. */
+/* A run, and then those of the reference cards that come with the programs. They last as long as
+ * the program. */
 struct runs beside_the_references(const struct run *own);
 
 /* Its brief name, or "run 3" if some are too long to head a column. */

@@ -1,4 +1,5 @@
-/* The map of which layout wins: a strip for each curve, and in it a cell for each place and tuning. */
+/* The map of which layout wins: a strip for each curve, and in it a cell for each place and tuning.
+ */
 #ifndef COALESCE_TOOLS_REPORT_STRIPS_H
 #define COALESCE_TOOLS_REPORT_STRIPS_H
 

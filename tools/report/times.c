@@ -13,7 +13,7 @@ static struct phrase share_cell(const struct row *row, unsigned *cautions) {
 }
 
 static struct grid time_grid(const struct runs *runs, const struct headline *headline,
-                      unsigned *cautions) {
+                             unsigned *cautions) {
     struct grid grid = {.fits = SCREEN_COLUMNS};
     GRID_CELL(&grid, "%s, n = %s", headline->words.text,
               size_phrase(row_of_headline(headline)->n).text);
@@ -37,7 +37,7 @@ static struct grid time_grid(const struct runs *runs, const struct headline *hea
 }
 
 static struct grid share_grid(const struct runs *runs, const struct headline *headline,
-                       unsigned *cautions) {
+                              unsigned *cautions) {
     const struct slice curve = headline->curve;
     struct grid grid = {.fits = SCREEN_COLUMNS};
     const struct row *const first = row_of_headline(headline);
@@ -60,8 +60,7 @@ static struct grid share_grid(const struct runs *runs, const struct headline *he
     return grid;
 }
 
-void print_times(const struct runs *runs, bool shares,
-                 enum text_format format) {
+void print_times(const struct runs *runs, bool shares, enum text_format format) {
     struct headlines *const headlines = find_headlines(runs->all);
     unsigned cautions = 0;
     size_t tables = 0;

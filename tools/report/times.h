@@ -5,9 +5,8 @@
 #include "lib/base/grid.h"
 #include "tools/report/runs.h"
 
-/* Each variant of each headline: its time in each run, and its share of that run's copy. With `shares`,
- * each tuned variant's share along the headline's curve. */
-void print_times(const struct runs *runs, bool shares,
-                 enum text_format format);
+/* Each variant of each headline: its time in each run, and its share of that run's copy. With
+ * `shares`, each tuned variant's share along the headline's curve. */
+void print_times(const struct runs *runs, bool shares, enum text_format format);
 
 #endif

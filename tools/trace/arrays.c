@@ -44,7 +44,8 @@ static struct array_use shape_of(const struct stream *streams, size_t count) {
         lanes_differ = lanes_differ || !at->is_uniform;
     for (const struct stream *at = streams; at < streams + count; at++) {
         widest = at->site->size > widest ? at->site->size : widest;
-        /* Between the turns of an unrolled loop lies its own factor, which says nothing of the data. */
+        /* Between the turns of an unrolled loop lies its own factor, which says nothing of the
+         * data. */
         if (at->is_uniform && lanes_differ)
             continue;
         array.record_bytes =
@@ -207,7 +208,7 @@ static enum order order_of(const struct array_use *array, const struct stream *s
                 const size_t record =
                     record_at(array, stream->requests[r]->addresses[lane], stream->site->size);
                 low = record < low ? record : low;
- high = record > high ? record : high;
+                high = record > high ? record : high;
                 pairs += previous != SIZE_MAX;
                 beside += previous != SIZE_MAX && record - previous + 1 <= 2;
                 previous = record;
@@ -243,7 +244,8 @@ static bool keeps_to_own_records(const struct array_use *array, const struct str
 static void fill_unlogged_turns(struct array_use *use, const struct stream *stream) {
     const uint64_t turn = turn_of(stream);
     const size_t size = stream->site->size;
-    if (use->shape != SHAPE_STRUCTS || turn == 0 || turn >= use->record_bytes || !is_within(use, stream->highest))
+    if (use->shape != SHAPE_STRUCTS || turn == 0 || turn >= use->record_bytes ||
+        !is_within(use, stream->highest))
         return;
     const size_t last = offset_at(use, stream->highest, size);
     for (size_t offset = offset_at(use, stream->lowest, size); offset <= last; offset += turn)
@@ -259,7 +261,8 @@ static void add_stream(struct array_use *use, const struct stream *stream) {
                    used = site->used_bytes & all_bytes ? site->used_bytes : all_bytes;
     const bool loads = site->kind == ACCESS_READ;
     double visits = 0;
-    uint64_t step = stream->tile > 1 || stream->pitch || stream->crosses_rows ? site->size : stream->stride;
+    uint64_t step =
+        stream->tile > 1 || stream->pitch || stream->crosses_rows ? site->size : stream->stride;
     for (size_t r = 0; r < stream->count; r++) {
         const struct request *const request = stream->requests[r];
         const size_t places = count_distinct(request, 1);
@@ -278,10 +281,12 @@ static void add_stream(struct array_use *use, const struct stream *stream) {
     const double requests = stream->weight * (double)stream->count;
     const double counted = fmax(1, (double)site->tally.requests);
     use->requests += requests;
-    *(loads ? &use->load_sectors : &use->store_sectors) += requests * (double)site->tally.cost / counted;
+    *(loads ? &use->load_sectors : &use->store_sectors) +=
+        requests * (double)site->tally.cost / counted;
     use->fewest_sectors += requests * (double)site->tally.least_cost / counted;
     const uint64_t steps = step ? (stream->highest - stream->lowest) / step : 0;
-    use->reached_bytes[site->kind & ACCESS_ATOMIC] += fmin(visits, (double)steps + 1) * __builtin_popcount(used & all_bytes);
+    use->reached_bytes[site->kind & ACCESS_ATOMIC] +=
+        fmin(visits, (double)steps + 1) * __builtin_popcount(used & all_bytes);
     fill_unlogged_turns(use, stream);
     unsigned *const width = loads ? &use->load_width : &use->store_width;
     *width = at_least(*width, site->size);
@@ -352,13 +357,15 @@ static void add_uses(struct array_uses *uses, struct array_use array, const stru
         use->is_own_record =
             use->is_own_record && keeps_to_own_records(use, stream, &launch->header);
         add_stream(use, stream);
-        APPEND(uses->patterns, uses->pattern_count, (struct pattern){stream->site, u, .logged = stream->count});
+        APPEND(uses->patterns, uses->pattern_count,
+               (struct pattern){stream->site, u, .logged = stream->count});
     }
     for (size_t u = first; u < uses->count; u++) {
         prefer_a_column(&uses->all[u], streams->site->size);
         find_fault(&uses->all[u]);
     }
-    find_causes(uses->patterns + uses->pattern_count - count, uses->all, streams, count, &launch->header);
+    find_causes(uses->patterns + uses->pattern_count - count, uses->all, streams, count,
+                &launch->header);
 }
 
 struct array_uses find_arrays(const struct launch *launch, const struct signature *signature) {

@@ -48,13 +48,13 @@ struct array_use {
     double fewest_sectors;       /* if each request's bytes lay side by side */
     double visits, store_visits; /* the lanes of its busiest instruction, and its busiest store */
     double reached_bytes[ACCESS_ATOMIC + 1]; /* No more distinct bytes have each kind of access. */
-    double atomics;              /* the lanes of all of those */
+    double atomics;                          /* the lanes of all of those */
 };
 
 /* What one instruction does to the array that it mostly goes to. */
 struct pattern {
     const struct site *site;
-    size_t use; /* This is its place among the uses. */
+    size_t use;       /* This is its place among the uses. */
     enum cause cause; /* This is why it wastes sectors, should it waste any. */
     bool is_excused;  /* It is a neighbour of an aligned access, which no layout aligns too. */
     size_t logged;

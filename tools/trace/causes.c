@@ -55,7 +55,8 @@ static struct neighbours neighbours_of(const struct stream *stream, uint64_t tur
         }
     }
     pairs = fmax(pairs, 1);
-    return (struct neighbours){counts.together / pairs, counts.rising / pairs, counts.apart / pairs};
+    return (struct neighbours){counts.together / pairs, counts.rising / pairs,
+                               counts.apart / pairs};
 }
 
 /* Whether each thread goes through contiguous memory of its own. In an unrolled loop, several
@@ -82,7 +83,8 @@ static bool has_idle_lanes(const struct stream *stream) {
         const struct request *const request = stream->requests[r];
         const unsigned first = (unsigned)__builtin_ctz(request->lanes);
         FOR_LANES (lane, request)
-            if (request->addresses[lane] - first_address(request) != (uint64_t)(lane - first) * stream->site->size)
+            if (request->addresses[lane] - first_address(request) !=
+                (uint64_t)(lane - first) * stream->site->size)
                 return false;
         active += (size_t)__builtin_popcount(request->lanes);
     }
@@ -93,7 +95,8 @@ static bool is_declared_a_struct(const struct array_use *use) {
     return use->declared.is_certain || *use->declared.pointee;
 }
 
-/* Whether the lanes mostly pick elements within a struct or two, so that no layout of structs helps. */
+/* Whether the lanes mostly pick elements within a struct or two, so that no layout of structs
+ * helps. */
 static bool stays_in_one_struct(const struct array_use *use, const struct stream *stream) {
     enum { MANY_LANES = 16 };
     size_t staying = 0;
@@ -101,14 +104,15 @@ static bool stays_in_one_struct(const struct array_use *use, const struct stream
         const struct request *const request = stream->requests[r];
         bool stays = __builtin_popcount(request->lanes) >= MANY_LANES;
         FOR_LANES (lane, request)
-            stays = stays && distance(request->addresses[lane], first_address(request)) < 2 * use->record_bytes;
+            stays = stays && distance(request->addresses[lane], first_address(request)) <
+                                 2 * use->record_bytes;
         staying += stays;
     }
     return 2 * staying > stream->count;
 }
 
-static enum cause cause_of(const struct array_use *use, const struct stream *stream, bool threads_walk,
-                           const struct launch_header *header) {
+static enum cause cause_of(const struct array_use *use, const struct stream *stream,
+                           bool threads_walk, const struct launch_header *header) {
     const uint64_t size = stream->site->size;
     const uint64_t step = usual_step(stream);
     const struct neighbours neighbours = neighbours_of(stream, 0);
@@ -123,7 +127,8 @@ static enum cause cause_of(const struct array_use *use, const struct stream *str
     if (has_idle_lanes(stream))
         return CAUSE_IDLE_LANES;
     const bool has_no_members = use->tile == 1 && use->record_bytes <= size && is_in_order;
-    if (use->shape == SHAPE_STRUCTS && is_declared_a_struct(use) && (has_no_members || stays_in_one_struct(use, stream)))
+    if (use->shape == SHAPE_STRUCTS && is_declared_a_struct(use) &&
+        (has_no_members || stays_in_one_struct(use, stream)))
         return CAUSE_STRIDED;
     if (use->shape == SHAPE_STRUCTS && is_declared_a_struct(use))
         return is_in_order ? CAUSE_STRUCTS : CAUSE_SCATTERED;
@@ -133,9 +138,11 @@ static enum cause cause_of(const struct array_use *use, const struct stream *str
         return CAUSE_ROW_PER_THREAD;
     if (!is_in_order)
         return CAUSE_SCATTERED;
-    if (use->shape == SHAPE_ROWS || (step >= LINE_BYTES && (use->declared.holds_numbers || use->shape != SHAPE_STRUCTS)))
+    if (use->shape == SHAPE_ROWS ||
+        (step >= LINE_BYTES && (use->declared.holds_numbers || use->shape != SHAPE_STRUCTS)))
         return CAUSE_DOWN_COLUMNS;
-    return use->shape == SHAPE_STRUCTS && !use->declared.holds_numbers ? CAUSE_STRUCTS : CAUSE_STRIDED;
+    return use->shape == SHAPE_STRUCTS && !use->declared.holds_numbers ? CAUSE_STRUCTS
+                                                                       : CAUSE_STRIDED;
 }
 
 static bool is_aligned_beside(const struct stream *stream, const struct stream *other) {
@@ -144,8 +151,8 @@ static bool is_aligned_beside(const struct stream *stream, const struct stream *
            10 * tally.cost < 11 * tally.least_cost;
 }
 
-void find_causes(struct pattern *patterns, struct array_use *uses, const struct stream *streams, size_t count,
-                 const struct launch_header *header) {
+void find_causes(struct pattern *patterns, struct array_use *uses, const struct stream *streams,
+                 size_t count, const struct launch_header *header) {
     const bool threads_walk = has_threads_walk(streams, count);
     for (size_t s = 0; s < count; s++) {
         struct array_use *const use = &uses[patterns[s].use];
@@ -153,6 +160,7 @@ void find_causes(struct pattern *patterns, struct array_use *uses, const struct 
         if (patterns[s].cause == CAUSE_ROW_PER_THREAD && use->fault != FAULT_CONTENDED)
             use->fault = FAULT_CHUNKS;
         for (size_t other = 0; other < count && patterns[s].cause == CAUSE_MISALIGNED; other++)
-            patterns[s].is_excused = patterns[s].is_excused || is_aligned_beside(&streams[s], &streams[other]);
+            patterns[s].is_excused =
+                patterns[s].is_excused || is_aligned_beside(&streams[s], &streams[other]);
     }
 }

@@ -1,5 +1,5 @@
-/* Why the instructions that go to one array would waste sectors, from where their lanes and their loops
- * go. */
+/* Why the instructions that go to one array would waste sectors, from where their lanes and their
+ * loops go. */
 #ifndef COALESCE_TOOLS_TRACE_CAUSES_H
 #define COALESCE_TOOLS_TRACE_CAUSES_H
 
@@ -10,7 +10,7 @@
 uint64_t turn_of(const struct stream *stream);
 
 /* There is a pattern for each of the array's streams. */
-void find_causes(struct pattern *patterns, struct array_use *uses, const struct stream *streams, size_t count,
-                 const struct launch_header *header);
+void find_causes(struct pattern *patterns, struct array_use *uses, const struct stream *streams,
+                 size_t count, const struct launch_header *header);
 
 #endif

@@ -7,8 +7,8 @@
 
 #define NO_USE SIZE_MAX
 
-/* These are of a whole launch, as estimated from its sample. The units are sectors, and in shared memory
- * passes. */
+/* These are of a whole launch, as estimated from its sample. The units are sectors, and in shared
+ * memory passes. */
 struct traffic {
     double requests;
     double actual;

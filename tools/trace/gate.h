@@ -1,4 +1,5 @@
-/* Holds a trace against an earlier one. It goes by counts, which do not depend on what else the GPU does. */
+/* Holds a trace against an earlier one. It goes by counts, which do not depend on what else the GPU
+ * does. */
 #ifndef COALESCE_TOOLS_TRACE_GATE_H
 #define COALESCE_TOOLS_TRACE_GATE_H
 

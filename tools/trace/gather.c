@@ -29,7 +29,8 @@ static bool may_be_structs(const struct array_use *use) {
 }
 
 /* Two arrays never have one name, so the second that is called `in` is "`in` of blur". */
-static const char *new_name(const struct gatherer *gatherer, const struct kernel *kernel, const char *parameter) {
+static const char *new_name(const struct gatherer *gatherer, const struct kernel *kernel,
+                            const char *parameter) {
     bool is_taken = !starts_with(parameter, "`");
     for (size_t a = 0; a < gatherer->array_count; a++)
         is_taken = is_taken || same(gatherer->arrays[a].name, parameter);
@@ -41,16 +42,21 @@ static const char *new_name(const struct gatherer *gatherer, const struct kernel
     return name;
 }
 
-/* The same memory is the same array, unless kernels give it different types. The first kernel that has
- * a name for it names it for all. */
-static struct known_array *known_array(struct gatherer *gatherer, const struct kernel *kernel, size_t which) {
+/* The same memory is the same array, unless kernels give it different types. The first kernel that
+ * has a name for it names it for all. */
+static struct known_array *known_array(struct gatherer *gatherer, const struct kernel *kernel,
+                                       size_t which) {
     const struct array_use *const use = &kernel->analysis->uses.all[which];
     const char *const parameter = kernel->analysis->parameters[which];
     const bool is_typed = may_be_structs(use) && use->declared.type.size == use->record_bytes;
-    struct known_array own = {kernel->first->process, use->start, use->end, "",
+    struct known_array own = {kernel->first->process,
+                              use->start,
+                              use->end,
+                              "",
                               is_typed ? use->declared.type : (struct pointee){0},
                               may_be_structs(use) ? use->declared.pointee : ""};
-    for (struct known_array *at = gatherer->arrays; at < gatherer->arrays + gatherer->array_count; at++)
+    for (struct known_array *at = gatherer->arrays; at < gatherer->arrays + gatherer->array_count;
+         at++)
         if (at->process == own.process && at->start < own.end && own.start < at->end &&
             (!at->type.size || !is_typed || same(at->type.name, own.type.name)) &&
             (!*at->pointee || !*own.pointee || same(at->pointee, own.pointee))) {
@@ -129,7 +135,8 @@ static size_t records_per_thread(const struct array_use *use) {
     return NO_COUNT;
 }
 
-static struct trace_row with_array(struct gatherer *gatherer, const struct kernel *kernel, size_t which, struct trace_row row) {
+static struct trace_row with_array(struct gatherer *gatherer, const struct kernel *kernel,
+                                   size_t which, struct trace_row row) {
     const struct array_use *const use = &kernel->analysis->uses.all[which];
     const struct known_array *const array = known_array(gatherer, kernel, which);
     row.array = (size_t)(array - gatherer->arrays) + 1;
@@ -152,7 +159,8 @@ static size_t rounded(double count) {
     return (size_t)llround(count);
 }
 
-static void add_use(struct gatherer *gatherer, const struct kernel *kernel, size_t which, struct trace_row row) {
+static void add_use(struct gatherer *gatherer, const struct kernel *kernel, size_t which,
+                    struct trace_row row) {
     const struct array_use *const use = &kernel->analysis->uses.all[which];
     row = with_array(gatherer, kernel, which, row);
     row.tile = use->tile;
@@ -170,7 +178,8 @@ static void add_use(struct gatherer *gatherer, const struct kernel *kernel, size
     APPEND(gatherer->trace.rows, gatherer->trace.count, row);
 }
 
-static void add_finding(struct gatherer *gatherer, const struct kernel *kernel, struct finding finding, struct trace_row row) {
+static void add_finding(struct gatherer *gatherer, const struct kernel *kernel,
+                        struct finding finding, struct trace_row row) {
     static const char *const accesses[] = {"", "loads", "stores", "loads and stores", "atomics"};
     if (finding.use != NO_USE)
         row = with_array(gatherer, kernel, finding.use, row);
@@ -185,31 +194,37 @@ static void add_finding(struct gatherer *gatherer, const struct kernel *kernel, 
         row.file = shown_path(position.own.file);
         row.line = position.own.line;
         row.source = text_of_line(position.own);
-        if (position.outermost.file == position.own.file && position.outermost.line != position.own.line)
+        if (position.outermost.file == position.own.file &&
+            position.outermost.line != position.own.line)
             row.calling_line = position.outermost.line;
     }
     APPEND(gatherer->trace.rows, gatherer->trace.count, row);
 }
 
-/* A few threads that each make many requests cannot keep the memory busy, however well they are laid out. */
+/* A few threads that each make many requests cannot keep the memory busy, however well they are
+ * laid out. */
 static bool has_few_threads(const struct analysis *analysis, size_t device_threads) {
     enum { FRACTION = 32, MANY_REQUESTS = 256 };
     const uint64_t threads = analysis->header.blocks * analysis->header.threads;
-    const uint64_t warps = analysis->header.blocks * ((analysis->header.threads + LANES - 1) / LANES);
-    return threads * FRACTION <= device_threads && analysis->traffic.requests >= MANY_REQUESTS * (double)warps;
+    const uint64_t warps =
+        analysis->header.blocks * ((analysis->header.threads + LANES - 1) / LANES);
+    return threads * FRACTION <= device_threads &&
+           analysis->traffic.requests >= MANY_REQUESTS * (double)warps;
 }
 
-/* The distinct bytes that a launch reads, and those that it writes. Of random accesses it is not known how
- * many are repeats. */
+/* The distinct bytes that a launch reads, and those that it writes. Of random accesses it is not
+ * known how many are repeats. */
 static double useful_bytes_of(struct array_uses uses, bool counts_random) {
     double total = 0;
     for (const struct array_use *use = uses.all; use < uses.all + uses.count; use++) {
         const double extent = (double)(use->end - use->start);
-        const double records = use->shape == SHAPE_ROWS ? extent / (double)use->byte_count : (double)records_in_use(use);
+        const double records = use->shape == SHAPE_ROWS ? extent / (double)use->byte_count
+                                                        : (double)records_in_use(use);
         size_t sharing = 0;
         for (const struct array_use *other = uses.all; other < uses.all + uses.count; other++)
             sharing += other->start == use->start;
-        for (int kind = ACCESS_READ; kind <= ACCESS_ATOMIC && (counts_random || use->order != ORDER_RANDOM); kind++) {
+        for (int kind = ACCESS_READ;
+             kind <= ACCESS_ATOMIC && (counts_random || use->order != ORDER_RANDOM); kind++) {
             double bytes = 0;
             for (size_t byte = 0; byte < use->byte_count; byte++)
                 bytes += fmin(use->bytes[byte].by[kind], records / (double)sharing);
@@ -219,13 +234,14 @@ static double useful_bytes_of(struct array_uses uses, bool counts_random) {
     return total;
 }
 
-/* Every distinct byte passes between L2 and an SM, which has 64 bytes a clock for that. All pass through
- * DRAM too, but for what L2 can hold before the launch and after it. */
+/* Every distinct byte passes between L2 and an SM, which has 64 bytes a clock for that. All pass
+ * through DRAM too, but for what L2 can hold before the launch and after it. */
 static double shortest_ms(double bytes, const struct device_facts *device) {
     const double bytes_a_clock = 64;
     const double on_chip = bytes / (bytes_a_clock * (double)device->sms * (double)device->hertz);
     const double uncached_bytes = bytes - 2 * (double)device->cache_bytes;
-    const double in_dram = device->dram_bytes_a_second ? uncached_bytes / (double)device->dram_bytes_a_second : 0;
+    const double in_dram =
+        device->dram_bytes_a_second ? uncached_bytes / (double)device->dram_bytes_a_second : 0;
     return 1e3 * fmax(on_chip, in_dram);
 }
 
@@ -234,17 +250,22 @@ static const char *reason_for(const struct kernel *kernel, const struct timed_pr
     case IS_FILTERED_OUT: return REASON_FILTERED;
     case DEVICE_STAYED_BUSY: return "the work before it waits for the host, or took over 5 s";
     case DID_NOT_END: return "it failed, waits for the host, or is too slow when traced";
-    case GRAPH_IS_UNTRACEABLE: return "its graph allocates, has conditions, or was updated before its first launch";
-    case COULD_NOT_PATCH: return program->problem ? program->problem : "its module could not be patched";
+    case GRAPH_IS_UNTRACEABLE:
+        return "its graph allocates, has conditions, or was updated before its first launch";
+    case COULD_NOT_PATCH:
+        return program->problem ? program->problem : "its module could not be patched";
     case WAS_TRACED: return "its accesses were lost";
     default: break;
     }
     if (program->device.has_watchdog || kernel->first->times.reason == TOO_LONG_FOR_WATCHDOG)
-        return "this GPU has a watchdog, so only a launch that was timed at under 4 ms is traced again";
-    return "it ran during a capture or beside another thread's launch, or its graph has too many kernels";
+        return "this GPU has a watchdog, so only a launch that was timed at under 4 ms is traced "
+               "again";
+    return "it ran during a capture or beside another thread's launch, or its graph has too many "
+           "kernels";
 }
 
-static struct trace_row row_of(const struct gatherer *gatherer, const struct kernel *kernel, size_t rank) {
+static struct trace_row row_of(const struct gatherer *gatherer, const struct kernel *kernel,
+                               size_t rank) {
     const struct analysis *const analysis = kernel->analysis;
     struct trace_row row = gatherer->run;
     row.rank = rank;
@@ -258,13 +279,17 @@ static struct trace_row row_of(const struct gatherer *gatherer, const struct ker
         return row;
     }
     row.status = STATUS_TRACED;
-    row.reason = analysis->traffic.requests > 0 ? "" : "no loads or stores were seen; textures and bulk copies are not traced";
+    row.reason = analysis->traffic.requests > 0
+                     ? ""
+                     : "no loads or stores were seen; textures and bulk copies are not traced";
     row.blocks = kernel->grids_differ ? NO_COUNT : analysis->header.blocks;
     row.threads = analysis->header.blocks * analysis->header.threads;
     row.launch_ms = kernel->launch_ms;
     row.useful_bytes = rounded(useful_bytes_of(analysis->uses, true));
-    row.most_speedup = kernel->launch_ms / shortest_ms(useful_bytes_of(analysis->uses, false), &gatherer->program->device);
-    /* A kernel cannot be faster than the hardware, so its timed launches did less than the traced one. */
+    row.most_speedup = kernel->launch_ms / shortest_ms(useful_bytes_of(analysis->uses, false),
+                                                       &gatherer->program->device);
+    /* A kernel cannot be faster than the hardware, so its timed launches did less than the traced
+     * one. */
     row.most_speedup = row.most_speedup >= 1 ? row.most_speedup : NAN;
     row.traffic = rounded(analysis->traffic.actual);
     row.least_traffic = rounded(analysis->traffic.least);
@@ -279,7 +304,8 @@ static void add_kernel(struct gatherer *gatherer, const struct kernel *kernel, s
     if (!analysis)
         return;
     if (analysis->header.lost_sites)
-        notice("%.80s has more than %d loads and stores, and the others are left out", row.kernel, MOST_SITES);
+        notice("%.80s has more than %d loads and stores, and the others are left out", row.kernel,
+               MOST_SITES);
     for (size_t u = 0; u < analysis->uses.count; u++)
         add_use(gatherer, kernel, u, row);
     for (size_t f = 0; f < analysis->finding_count; f++)
@@ -291,11 +317,14 @@ static void add_kernel(struct gatherer *gatherer, const struct kernel *kernel, s
     }
 }
 
-struct trace gather_trace(const char *folder, const struct timed_program *program, const struct record *named) {
+struct trace gather_trace(const char *folder, const struct timed_program *program,
+                          const struct record *named) {
     const struct kernels kernels = find_kernels(folder, program, named);
-    struct gatherer gatherer = {.program = program, .run = *(const struct trace_row *)trace_schema.unknown_row};
+    struct gatherer gatherer = {.program = program,
+                                .run = *(const struct trace_row *)trace_schema.unknown_row};
     double listed_ms = 0;
-    for (const struct kernel *kernel = kernels.all; kernel < kernels.all + kernels.count; kernel++) {
+    for (const struct kernel *kernel = kernels.all; kernel < kernels.all + kernels.count;
+         kernel++) {
         listed_ms += fmax(kernel->total_ms, 0);
         /* A kernel that knows an array's type names it for those before it too. */
         for (size_t u = 0; kernel->analysis && u < kernel->analysis->uses.count; u++)

@@ -25,8 +25,9 @@ static const struct line_table *line_table_of(const char *folder, uint64_t code)
     return last;
 }
 
-static struct analysis *analysis_of(const struct launch *launch, const char *symbol, struct debug_info *info,
-                                    const struct record *named, const struct line_table *lines) {
+static struct analysis *analysis_of(const struct launch *launch, const char *symbol,
+                                    struct debug_info *info, const struct record *named,
+                                    const struct line_table *lines) {
     char *const name = short_name(symbol);
     name[strcspn(name, "<")] = '\0';
     const struct signature signature = {symbol, find_pointees(info, symbol, name), named};
@@ -37,7 +38,8 @@ static struct analysis *analysis_of(const struct launch *launch, const char *sym
     return analysis;
 }
 
-static struct kind *read_kinds(const char *folder, const struct timed_program *program, const struct record *named) {
+static struct kind *read_kinds(const char *folder, const struct timed_program *program,
+                               const struct record *named) {
     struct kind *const kinds = allocate(program->count, sizeof *kinds);
     for (size_t k = 0; k < program->count; k++)
         kinds[k].timed = &program->kernels[k];
@@ -48,9 +50,11 @@ static struct kind *read_kinds(const char *folder, const struct timed_program *p
         if (!read_launch(files.gl_pathv[i], &launch))
             continue;
         for (struct kind *at = kinds; at < kinds + program->count; at++)
-            if (at->timed->process == launch.header.process && at->timed->entry == launch.header.kernel &&
+            if (at->timed->process == launch.header.process &&
+                at->timed->entry == launch.header.kernel &&
                 at->timed->times.hash == launch.header.hash)
-                at->analysis = analysis_of(&launch, at->timed->symbol, info, named, line_table_of(folder, launch.header.code));
+                at->analysis = analysis_of(&launch, at->timed->symbol, info, named,
+                                           line_table_of(folder, launch.header.code));
         free(launch.bytes);
     }
     globfree(&files);
@@ -79,7 +83,8 @@ static bool are_alike(const struct kind *kind, const struct kernel *kernel) {
     const double alike_within = 1.25;
     const char *const file = kind->analysis->busiest.position.own.file;
     const bool is_a_frameworks = is_pytorchs(kind->timed->symbol) || (file && is_python(file));
-    const bool is_timed_alike = !kind->timed->times.timing.covered_turns == !kernel->first->times.timing.covered_turns;
+    const bool is_timed_alike =
+        !kind->timed->times.timing.covered_turns == !kernel->first->times.timing.covered_turns;
     return ratio_between(waste_of(kind->analysis), waste_of(kernel->analysis)) < alike_within &&
            (has_same_grid(kind->timed, kernel->first) || (!is_a_frameworks && is_timed_alike));
 }
@@ -95,7 +100,8 @@ static size_t kernel_for(const struct kind *kind, struct kernels kernels) {
     for (size_t k = 0; k < kernels.count; k++) {
         const struct kernel *const kernel = &kernels.all[k];
         const double apart = ratio_between(threads_of(kind->timed), threads_of(kernel->first));
-        if (is_same_function(kind->timed, kernel->first) && (!kind->analysis || are_alike(kind, kernel)) && apart < least) {
+        if (is_same_function(kind->timed, kernel->first) &&
+            (!kind->analysis || are_alike(kind, kernel)) && apart < least) {
             nearest = k;
             least = apart;
         }
@@ -108,7 +114,8 @@ static int by_traffic(const void *left, const void *right) {
     const struct kind *const b = right;
     const double own = a->analysis ? a->analysis->traffic.actual : -1;
     const double other = b->analysis ? b->analysis->traffic.actual : -1;
-    return own != other ? (own < other) - (own > other) : (a->timed > b->timed) - (a->timed < b->timed);
+    return own != other ? (own < other) - (own > other)
+                        : (a->timed > b->timed) - (a->timed < b->timed);
 }
 
 /* Launches that were not timed count as the others of their grid. */
@@ -133,11 +140,13 @@ static void add_up(struct kernel *kernel, size_t number, const struct kind *kind
             continue;
         alike.covered_turns += timing.turns;
         alike.covered_ns += (uint64_t)(1e6 * mean_ms(timing) * (double)timing.turns);
-        alike.shortest_ns = timing.shortest_ns < alike.shortest_ns ? timing.shortest_ns : alike.shortest_ns;
+        alike.shortest_ns =
+            timing.shortest_ns < alike.shortest_ns ? timing.shortest_ns : alike.shortest_ns;
     }
     const double mean = mean_ms(alike);
     kernel->total_ms = isnan(mean) ? other_ms : mean * (double)alike.turns + fmax(other_ms, 0);
-    kernel->launch_ms = mean <= steady_within * (double)alike.shortest_ns / 1e6 + events_ms ? mean : NAN;
+    kernel->launch_ms =
+        mean <= steady_within * (double)alike.shortest_ns / 1e6 + events_ms ? mean : NAN;
 }
 
 static double weight_of(const struct kernel *kernel) {
@@ -150,17 +159,20 @@ static int by_weight(const void *left, const void *right) {
     const struct kernel *const b = right;
     const double own = weight_of(a);
     const double other = weight_of(b);
-    return own != other ? (own < other) - (own > other) : (a->first > b->first) - (a->first < b->first);
+    return own != other ? (own < other) - (own > other)
+                        : (a->first > b->first) - (a->first < b->first);
 }
 
-struct kernels find_kernels(const char *folder, const struct timed_program *program, const struct record *named) {
+struct kernels find_kernels(const char *folder, const struct timed_program *program,
+                            const struct record *named) {
     struct kind *const kinds = read_kinds(folder, program, named);
     qsort(kinds, program->count, sizeof *kinds, by_traffic);
     struct kernels kernels = {0};
     for (struct kind *kind = kinds; kind < kinds + program->count; kind++) {
         kind->kernel = kernel_for(kind, kernels);
         if (kind->kernel == kernels.count)
-            APPEND(kernels.all, kernels.count, (struct kernel){kind->timed, kind->analysis, .launches = 0});
+            APPEND(kernels.all, kernels.count,
+                   (struct kernel){kind->timed, kind->analysis, .launches = 0});
     }
     for (size_t k = 0; k < kernels.count; k++)
         add_up(&kernels.all[k], k, kinds, program->count);
@@ -170,16 +182,23 @@ struct kernels find_kernels(const char *folder, const struct timed_program *prog
 }
 
 void borrow_times(struct timed_program *program, const struct timed_program *untraced) {
-    for (struct timed_kernel *own = program->kernels; own < program->kernels + program->count; own++) {
+    for (struct timed_kernel *own = program->kernels; own < program->kernels + program->count;
+         own++) {
         bool is_timed = false;
-        for (const struct timed_kernel *at = program->kernels; at < program->kernels + program->count; at++)
-            is_timed = is_timed || (is_same_function(at, own) && at->times.timing.covered_turns > 0 && at->times.timing.shortest_ns > 0);
-        for (const struct timed_kernel *at = untraced->kernels; at < untraced->kernels + untraced->count && !is_timed; at++)
+        for (const struct timed_kernel *at = program->kernels;
+             at < program->kernels + program->count; at++)
+            is_timed =
+                is_timed || (is_same_function(at, own) && at->times.timing.covered_turns > 0 &&
+                             at->times.timing.shortest_ns > 0);
+        for (const struct timed_kernel *at = untraced->kernels;
+             at < untraced->kernels + untraced->count && !is_timed; at++)
             if (is_same_function(at, own)) {
-                /* A shortest time of 0 marks it as borrowed, and as a mean of launches that may differ. */
+                /* A shortest time of 0 marks it as borrowed, and as a mean of launches that may
+                 * differ. */
                 own->times.timing.covered_turns = at->times.timing.covered_turns;
                 own->times.timing.covered_ns = at->times.timing.covered_ns;
-                own->times.timing.shortest_ns = at->times.timing.turns == 1 ? at->times.timing.shortest_ns : 0;
+                own->times.timing.shortest_ns =
+                    at->times.timing.turns == 1 ? at->times.timing.shortest_ns : 0;
             }
     }
     program->total_ms = untraced->total_ms;

@@ -21,7 +21,8 @@ struct kernels {
 };
 
 /* `named` may be NULL. It serves the kernels that have no debug information. */
-struct kernels find_kernels(const char *folder, const struct timed_program *program, const struct record *named);
+struct kernels find_kernels(const char *folder, const struct timed_program *program,
+                            const struct record *named);
 
 /* Gives the kernels that have no time their mean from a run in which nothing was traced. */
 void borrow_times(struct timed_program *program, const struct timed_program *untraced);

@@ -13,7 +13,8 @@
 
 static const char usage[] =
     "Usage: coalesce-trace [OPTION...] -- PROGRAM [ARGUMENT...]\n"
-    "Runs a CUDA program once, and names the lines that waste memory traffic. It needs no counters.\n"
+    "Runs a CUDA program once, and names the lines that waste memory traffic. It needs no "
+    "counters.\n"
     "Compile with -lineinfo for the lines, and with -g for the names of a struct's members.\n"
     "\n"
     "  -o FILE.csv        keep the trace, for --baseline and coalesce-advise --trace\n"
@@ -29,7 +30,8 @@ static const char usage[] =
     "  --help, --version\n"
     "\n"
     "The program has its own input and output. The report goes to standard error.\n"
-    "Exit status: 0 done, 1 the program, the tracing or the gate failed, 2 bad usage, 130 interrupted.\n";
+    "Exit status: 0 done, 1 the program, the tracing or the gate failed, 2 bad usage, 130 "
+    "interrupted.\n";
 
 static const struct option known[] = {
     COMMON_OPTIONS,
@@ -84,8 +86,10 @@ static struct options parse_options(int argc, char **argv) {
     if (options.csv_path && options.inquiry.source.header &&
         same_file(options.csv_path, options.inquiry.source.header))
         die(EXIT_BAD_INPUT, "-o names the header; give the trace a file of its own");
-    if (options.csv_path && options.baseline_path && same_file(options.csv_path, options.baseline_path))
-        die(EXIT_BAD_INPUT, "-o would overwrite the baseline; give the new trace a file of its own");
+    if (options.csv_path && options.baseline_path &&
+        same_file(options.csv_path, options.baseline_path))
+        die(EXIT_BAD_INPUT,
+            "-o would overwrite the baseline; give the new trace a file of its own");
     return options;
 }
 
@@ -98,8 +102,10 @@ static const struct record *read_named(const struct options *options) {
 }
 
 /* Returns its status, as from waitpid. */
-static int run_program(const struct options *options, const char *library, const char *folder, struct timed_program *program) {
-    const int status = run_injected((const char **)options->program, library, folder, (struct spawning){0}).status;
+static int run_program(const struct options *options, const char *library, const char *folder,
+                       struct timed_program *program) {
+    const int status =
+        run_injected((const char **)options->program, library, folder, (struct spawning){0}).status;
     *program = read_times(folder);
     if (status != 0 && !interrupted)
         notice("%s %s", *options->program, ending_phrase(status).text);
@@ -127,7 +133,8 @@ static void write_trace(const struct claim *csv, const struct trace *trace) {
 
 int main(int argc, char **argv) {
     const struct options options = parse_options(argc, argv);
-    const struct trace baseline = options.baseline_path ? read_baseline(options.baseline_path) : (struct trace){0};
+    const struct trace baseline =
+        options.baseline_path ? read_baseline(options.baseline_path) : (struct trace){0};
     const struct claim csv = claim_file(options.csv_path, options.force);
     const struct record *const named = read_named(&options);
     const char *const library = find_library("libcoalesce-accesses.so");
@@ -141,7 +148,8 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < program.failures.count; i++)
         notice("in this run, %s", program.failures.all[i]);
     if (program.count == 0)
-        die(interrupted ? EXIT_INTERRUPTED : EXIT_FAILED, "%s launched no CUDA kernel that could be followed", *options.program);
+        die(interrupted ? EXIT_INTERRUPTED : EXIT_FAILED,
+            "%s launched no CUDA kernel that could be followed", *options.program);
     bool is_sound = status == 0 && !program.problem;
     if (options.runs_twice && is_sound && !interrupted)
         is_sound = time_again(&options, &program);
@@ -154,7 +162,8 @@ int main(int argc, char **argv) {
         has_a_choice = has_a_choice || !same(trace.rows[i].reason, REASON_FILTERED);
     if (!has_a_choice)
         notice("--filter matches no kernel");
-    const struct next_step next = {options.inquiry.source.header, options.inquiry.source.name, csv.path};
+    const struct next_step next = {options.inquiry.source.header, options.inquiry.source.name,
+                                   csv.path};
     if (options.baseline_path && has_a_choice && is_sound && !interrupted)
         is_sound = passes_baseline(stderr, &baseline, &trace);
     else

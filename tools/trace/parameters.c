@@ -60,7 +60,8 @@ static struct pointee as_pointee(const struct record *named) {
 }
 
 static struct declared read_symbol(const char *symbol, const struct argument *argument) {
-    struct declared declared = {.address = argument ? argument->address : 0, .argument = argument, .pointee = ""};
+    struct declared declared = {
+        .address = argument ? argument->address : 0, .argument = argument, .pointee = ""};
     char *const pointee = argument ? pointee_name(symbol, argument->parameter) : NULL;
     declared.holds_numbers =
         pointee && matches(pointee, "^((unsigned )?(short|int|long|long "

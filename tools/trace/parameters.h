@@ -12,12 +12,12 @@ struct signature {
 };
 
 struct declared {
-    uint64_t address;    /* of the argument that points into the array, or 0 */
+    uint64_t address;                /* of the argument that points into the array, or 0 */
     const struct argument *argument; /* NULL if none points into the array */
-    const char *pointee; /* its type by the symbol, where that is no number; or "" */
-    bool holds_numbers;  /* it is declared as a float *, or the like */
-    struct pointee type; /* of no size if unknown */
-    bool is_certain;     /* that the argument is a pointer to that struct */
+    const char *pointee;             /* its type by the symbol, where that is no number; or "" */
+    bool holds_numbers;              /* it is declared as a float *, or the like */
+    struct pointee type;             /* of no size if unknown */
+    bool is_certain;                 /* that the argument is a pointer to that struct */
     /* What the argument points to, if that is wider than the stride. Lanes may be sharing it, or
      * a layout may have taken it apart. */
     struct pointee wider;

@@ -187,7 +187,8 @@ static void print_group(FILE *out, const struct trace *trace, const struct group
     for (size_t f = 0; f < group->count; f++) {
         enum finding_form form = f == 0 ? IN_FULL : IN_BRIEF;
         for (size_t earlier = 0; earlier < f; earlier++)
-            form = is_same_line(group->findings[earlier], group->findings[f]) ? WITHOUT_SOURCE : form;
+            form =
+                is_same_line(group->findings[earlier], group->findings[f]) ? WITHOUT_SOURCE : form;
         if (!is_said_before(group, f) && lines++ <= most)
             print_finding(out, trace, group->findings[f], form);
     }
@@ -215,7 +216,9 @@ static void print_run(FILE *out, const struct trace *trace) {
         say(out, phrase("%s most of the run. Of the %s from the GPU's first work to its last, "
                         "%skernels took "
                         "only %s, so no change to a kernel saves more than that.",
-                        2 * run->copies_ms > run->run_ms ? "Copies take" : 2 * host_ms > run->run_ms ? "The host takes" : "Copies and the host take",
+                        2 * run->copies_ms > run->run_ms ? "Copies take"
+                        : 2 * host_ms > run->run_ms      ? "The host takes"
+                                                         : "Copies and the host take",
                         time_phrase(run->run_ms).text,
                         run->copies_ms > 0
                             ? phrase("copies took %s and ", time_phrase(run->copies_ms).text).text

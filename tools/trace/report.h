@@ -15,7 +15,8 @@ void print_trace(FILE *out, const struct trace *trace, struct next_step next);
 
 /* The last two leave out the cause and the fix. */
 enum finding_form { IN_FULL, IN_BRIEF, WITHOUT_SOURCE };
-void print_finding(FILE *out, const struct trace *trace, const struct trace_row *finding, enum finding_form form);
+void print_finding(FILE *out, const struct trace *trace, const struct trace_row *finding,
+                   enum finding_form form);
 
 /* Its name, and what tells it from others of that name. */
 struct phrase kernel_words(const struct trace *trace, const struct trace_row *row);

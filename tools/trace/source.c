@@ -10,12 +10,14 @@
 enum { LARGEST_SOURCE = 64 << 20, LONGEST_LINE = 200 };
 
 static bool is_a_librarys(const char *file) {
-    return matches(file, "^/usr/(include|lib)/|(^|/)(cccl|crt|site-packages|dist-packages)/|"
-                         "(^|/)(thrust|cub)/(detail|system|agent|block|device|iterator|thread|warp)/|"
-                         "include/(c\\+\\+|cuda|cub|thrust|coalesce|cooperative_groups|cutlass|cute)/|"
-                         "/targets/[^/]*/include/|/(Eigen|glm)/|"
-                         "(^|/)(sm_[0-9]+_[a-z_]*|device_[a-z_]*functions|cuda_(fp|bf|pipeline|awbarrier)[a-z0-9_]*|"
-                         "vector_functions|__nv_nvrtc_builtin_header)\\.h(pp)?$");
+    return matches(
+        file,
+        "^/usr/(include|lib)/|(^|/)(cccl|crt|site-packages|dist-packages)/|"
+        "(^|/)(thrust|cub)/(detail|system|agent|block|device|iterator|thread|warp)/|"
+        "include/(c\\+\\+|cuda|cub|thrust|coalesce|cooperative_groups|cutlass|cute)/|"
+        "/targets/[^/]*/include/|/(Eigen|glm)/|"
+        "(^|/)(sm_[0-9]+_[a-z_]*|device_[a-z_]*functions|cuda_(fp|bf|pipeline|awbarrier)[a-z0-9_]*|"
+        "vector_functions|__nv_nvrtc_builtin_header)\\.h(pp)?$");
 }
 
 static bool has_hash(const char *symbol, const void *hash) {
@@ -131,7 +133,8 @@ static const char *add_parameter(struct texts *names, const char *at, bool in_py
         at += length ? length : 1;
     }
     if (!is_constant)
-        ADD_TEXT(*names, matches(name, "^(const|void|char|int|float|double|__restrict__|)$") ? "" : name);
+        ADD_TEXT(*names,
+                 matches(name, "^(const|void|char|int|float|double|__restrict__|)$") ? "" : name);
     return at;
 }
 

@@ -1,4 +1,5 @@
-/* The user's own source: which line an instruction belongs to, its text, and a kernel's parameters. */
+/* The user's own source: which line an instruction belongs to, its text, and a kernel's parameters.
+ */
 #ifndef COALESCE_TOOLS_TRACE_SOURCE_H
 #define COALESCE_TOOLS_TRACE_SOURCE_H
 

@@ -1,4 +1,5 @@
-/* The answers of one run or of several, as tables. Each function adds the cautions that it has marked. */
+/* The answers of one run or of several, as tables. Each function adds the cautions that it has
+ * marked. */
 #ifndef COALESCE_LIB_ANALYSIS_PROSE_ANSWERS_H
 #define COALESCE_LIB_ANALYSIS_PROSE_ANSWERS_H
 
@@ -9,7 +10,8 @@
 
 #define ANSWER_LEGEND                                                                              \
     "AoS is an array of structs, and SoA one array per field. A plain kernel has one thread per "  \
-    "record. A tuned one is the fastest that we could write for its layout. Aligned is alignas(16)."
+    "record. A tuned one is the fastest that we could write for its layout. Aligned is "           \
+    "alignas(16)."
 
 enum { SCREEN_LINES = 50, SCREEN_COLUMNS = 100 };
 
@@ -32,7 +34,8 @@ struct phrase tally_words(const struct tally *tally, struct duel duel);
 struct grid layout_grid(const struct survey *survey, bool has_the_pairs, unsigned *cautions);
 
 /* A row for each duel of one experiment, with its result and where another side wins. */
-struct grid experiment_grid(const struct survey *survey, const char *experiment, unsigned *cautions);
+struct grid experiment_grid(const struct survey *survey, const char *experiment,
+                            unsigned *cautions);
 
 /* The result of a topic's first duel, and where another side wins. The caller frees it. */
 char *first_answer(const struct survey *survey, const struct topic *topic, unsigned *cautions);

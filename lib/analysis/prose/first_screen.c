@@ -61,10 +61,12 @@ static void add_pair(struct grid *grid, const struct headline *headline, unsigne
     const struct comparison pair = duel_in(duel, headline->at);
     GRID_CELL(grid, "  %s", headline->words.text);
     GRID_CELL(grid, "at %s", place_words(pair.row, AXIS_N).text);
-    GRID_CELL(grid, "%s%s", duel.kind == NAMED_PAIR || !has_ratio(&pair) || verdict_of(pair.speedup) != VERDICT_TIE ? "" : "AoS and SoA have the ",
-              duel_words(duel, headline->at, cautions).text);
+    const struct phrase result = duel_words(duel, headline->at, cautions);
+    const bool is_a_tie_of_layouts = duel.kind != NAMED_PAIR && starts_with(result.text, "same");
+    GRID_CELL(grid, "%s%s", is_a_tie_of_layouts ? "AoS and SoA have the " : "", result.text);
     const struct stretches found = stretches_of(headline->sizes, 0, duel);
-    for (const struct stretch *at = found.all; at < found.all + found.count && has_ratio(&pair); at++) {
+    for (const struct stretch *at = found.all; at < found.all + found.count && has_ratio(&pair);
+         at++) {
         if (at->verdict == VERDICT_TIE || (int)at->verdict != -(int)verdict_of(pair.speedup))
             continue;
         struct tally tally = {.least_lead = at->least_lead, .most_lead = at->most_lead};
@@ -101,23 +103,32 @@ static struct comparison widest_answer(struct slice one_case) {
 }
 
 /* A row for each experiment that the other tables leave out, as far as there is room. */
-static struct grid other_grid(const struct survey *survey, size_t room, size_t *hidden, unsigned *cautions) {
+static struct grid other_grid(const struct survey *survey, size_t room, size_t *hidden,
+                              unsigned *cautions) {
     struct grid grid = {.fits = SCREEN_COLUMNS};
     const char *const headings[] = {"Other experiments", "faster", "by", "than"};
     for (size_t h = 0; h < COUNT_OF(headings); h++)
         GRID_CELL(&grid, "%s", headings[h]);
     end_heading(&grid);
     FOR_TOPICS (topic, survey) {
-        const bool is_told = is_a_leading_pair(topic) || compares_layouts(topic->first->at) || is_a_users(topic);
-        const struct comparison pair = starts_an_experiment(survey, topic) && !is_told ? widest_answer(topic->first->at) : (struct comparison){0};
+        const bool is_told =
+            is_a_leading_pair(topic) || compares_layouts(topic->first->at) || is_a_users(topic);
+        const struct comparison pair = starts_an_experiment(survey, topic) && !is_told
+                                           ? widest_answer(topic->first->at)
+                                           : (struct comparison){0};
         *hidden += pair.row && grid.cell_count / grid.columns > room;
         if (!pair.row || *hidden > 0)
             continue;
         const bool has_a_setting = place_on(pair.row, AXIS_SETTING) != NO_COUNT;
         *cautions |= cautions_in(&pair);
-        GRID_CELL(&grid, "  %s%s%s", pair.row->experiment, has_a_setting ? ", " : "", has_a_setting ? pair.row->workload : "");
+        GRID_CELL(&grid, "  %s%s%s", pair.row->experiment, has_a_setting ? ", " : "",
+                  has_a_setting ? pair.row->workload : "");
         GRID_CELL(&grid, "%s", variant_words(pair.row).text);
-        GRID_CELL(&grid, "%s%s", !has_ratio(&pair) ? (is_resolved(pair.baseline) ? "far" : "?") : verdict_of(pair.speedup) == VERDICT_TIE ? "a tie" : factor_phrase(pair.speedup.value).text,
+        GRID_CELL(&grid, "%s%s",
+                  !has_ratio(&pair) ? (is_resolved(pair.baseline) ? "far" : "?")
+                  : verdict_of(pair.speedup) == VERDICT_TIE
+                      ? "a tie"
+                      : factor_phrase(pair.speedup.value).text,
                   caution_marks(cautions_in(&pair)).text);
         GRID_CELL(&grid, "%s", variant_words(pair.baseline).text);
     }
@@ -137,13 +148,18 @@ static struct phrase fastest_words(struct slice one_case, unsigned *cautions) {
         }
         second = loser && (!second || loser->median_ms < second->median_ms) ? loser : second;
     }
-    return second ? duel_words((struct duel){NAMED_PAIR, best->variant, second->variant}, one_case, cautions) : phrase("-");
+    return second ? duel_words((struct duel){NAMED_PAIR, best->variant, second->variant}, one_case,
+                               cautions)
+                  : phrase("-");
 }
 
-/* A row for each case on the curve, with each variant's time. A crossover shows in the last column. */
-static struct grid sweep_grid(const struct headline *headline, struct slice curve, unsigned *cautions) {
+/* A row for each case on the curve, with each variant's time. A crossover shows in the last column.
+ */
+static struct grid sweep_grid(const struct headline *headline, struct slice curve,
+                              unsigned *cautions) {
     struct grid grid = {.fits = SCREEN_COLUMNS};
-    GRID_CELL(&grid, "%s", curve.axis == AXIS_N ? "n" : axis_words(curve.entries->row, curve.axis).text);
+    GRID_CELL(&grid, "%s",
+              curve.axis == AXIS_N ? "n" : axis_words(curve.entries->row, curve.axis).text);
     FOR_ENTRIES (variant, headline->at)
         GRID_CELL(&grid, "%s", variant_words(variant->row).text);
     if (headline->at.count > 1)
@@ -155,7 +171,10 @@ static struct grid sweep_grid(const struct headline *headline, struct slice curv
             const struct row *row = NULL;
             FOR_ENTRIES (at, one)
                 row = same(at->row->variant, variant->row->variant) ? at->row : row;
-            GRID_CELL(&grid, "%s", !row ? "-" : row_is_ok(row) ? row_time_phrase(row).text : row->status);
+            GRID_CELL(&grid, "%s",
+                      !row             ? "-"
+                      : row_is_ok(row) ? row_time_phrase(row).text
+                                       : row->status);
         }
         if (headline->at.count > 1)
             GRID_CELL(&grid, "%s", fastest_words(one, cautions).text);
@@ -169,17 +188,23 @@ static size_t print_and_free(FILE *out, struct grid grid, enum text_format forma
     return lines;
 }
 
-/* Of the headlines on one setting's curve the fastest case is the telling one, and only it has its sizes shown. */
-static void print_users_experiment(FILE *out, const struct survey *survey, const struct topic *first, unsigned *cautions, enum text_format format) {
+/* Of the headlines on one setting's curve the fastest case is the telling one, and only it has its
+ * sizes shown. */
+static void print_users_experiment(FILE *out, const struct survey *survey,
+                                   const struct topic *first, unsigned *cautions,
+                                   enum text_format format) {
     const struct headline *best = first->first;
-    for (const struct topic *at = first; at < survey->topics + survey->count && same(experiment_of(at), experiment_of(first)); at++)
-        if (fastest_in(at->first->at, NULL, NULL)->median_ms < fastest_in(best->at, NULL, NULL)->median_ms)
+    for (const struct topic *at = first;
+         at < survey->topics + survey->count && same(experiment_of(at), experiment_of(first)); at++)
+        if (fastest_in(at->first->at, NULL, NULL)->median_ms <
+            fastest_in(best->at, NULL, NULL)->median_ms)
             best = at->first;
     const struct row *const row = row_of_headline(best);
     fputs(format == AS_TEXT ? "\n" : "", out);
     print_paragraph(out, question_of(row).text, SCREEN_COLUMNS, format);
     if (best->at.count == 1)
-        print_paragraph(out, "Its results are not checked: " NOTE_NOT_COMPARED ".", SCREEN_COLUMNS, format);
+        print_paragraph(out, "Its results are not checked: " NOTE_NOT_COMPARED ".", SCREEN_COLUMNS,
+                        format);
     struct slices workloads = split_by_workload(survey->runs, 1);
     for (size_t w = 0; w < workloads.count && place_on(row, AXIS_SETTING) != NO_COUNT; w++) {
         if (!same(workloads.all[w].entries->row->experiment, row->experiment))
@@ -187,7 +212,11 @@ static void print_users_experiment(FILE *out, const struct survey *survey, const
         struct slices settings = slice_through(workloads.all[w], row, AXIS_SETTING);
         if (settings.count > 0)
             print_and_free(out, sweep_grid(best, *settings.all, cautions), format);
-        print_paragraph(out, phrase("That is at n = %s. The next table is at %s.", size_phrase(row->n).text, row->workload).text, SCREEN_COLUMNS, format);
+        print_paragraph(out,
+                        phrase("That is at n = %s. The next table is at %s.",
+                               size_phrase(row->n).text, row->workload)
+                            .text,
+                        SCREEN_COLUMNS, format);
         free_slices(&settings);
     }
     free_slices(&workloads);
@@ -197,7 +226,8 @@ static void print_users_experiment(FILE *out, const struct survey *survey, const
 void print_answers(FILE *out, const struct run *run, enum text_format format) {
     enum { FRAME_LINES = 4 };
     struct survey survey = take_survey(run, 1);
-    char *const heading = text_of("%s: %s.%s", run->name, run_phrase(run).text, build_note(run).text);
+    char *const heading =
+        text_of("%s: %s.%s", run->name, run_phrase(run).text, build_note(run).text);
     unsigned cautions = 0;
     size_t hidden = 0;
     size_t used = FRAME_LINES + print_paragraph(out, heading, SCREEN_COLUMNS, format);
@@ -206,7 +236,9 @@ void print_answers(FILE *out, const struct run *run, enum text_format format) {
     used += pair_lines + layout_lines + (size_t)__builtin_popcount(cautions);
     if (pair_lines + layout_lines > 0)
         used += print_paragraph(out, ANSWER_LEGEND, SCREEN_COLUMNS, format);
-    print_and_free(out, other_grid(&survey, used < SCREEN_LINES ? SCREEN_LINES - used : 0, &hidden, &cautions), format);
+    print_and_free(
+        out, other_grid(&survey, used < SCREEN_LINES ? SCREEN_LINES - used : 0, &hidden, &cautions),
+        format);
     FOR_TOPICS (topic, &survey)
         if (starts_an_experiment(&survey, topic) && is_a_users(topic))
             print_users_experiment(out, &survey, topic, &cautions, format);

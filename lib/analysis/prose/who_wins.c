@@ -34,7 +34,8 @@ char *placed_sentence(const struct comparison *comparison, enum axis axis) {
 struct phrase side_words(struct duel duel, const struct row *row) {
     if (duel.kind == NAMED_PAIR)
         return variant_in_prose(row);
-    return same(row->layout, "aos-padded") && duel.kind == ALIGNED_LAYOUTS ? phrase("AoS") : layout_words(row);
+    return same(row->layout, "aos-padded") && duel.kind == ALIGNED_LAYOUTS ? phrase("AoS")
+                                                                           : layout_words(row);
 }
 
 struct phrase span_words(const struct stretches *stretches, const struct stretch *stretch) {
@@ -55,18 +56,25 @@ static char *trend_sentence(struct slice curve, size_t run, struct duel duel) {
     const struct stretches found = stretches_of(curve, run, duel);
     char *text = NULL;
     unsigned cautions = 0;
-    for (const struct stretch *at = found.all; at < found.all + found.count && found.count <= MOST_STRETCHES; at++) {
-        const struct comparison pair = at->verdict == VERDICT_TIE ? at->last : winner_first(at->last);
+    for (const struct stretch *at = found.all;
+         at < found.all + found.count && found.count <= MOST_STRETCHES; at++) {
+        const struct comparison pair =
+            at->verdict == VERDICT_TIE ? at->last : winner_first(at->last);
         const struct phrase most = factor_phrase(at->most_lead);
-        const char *const kernels = duel.kind == NAMED_PAIR ? "" : duel.kind == TUNED_LAYOUTS ? "with tuned kernels, " : "with plain kernels, ";
+        const char *const kernels = duel.kind == NAMED_PAIR      ? ""
+                                    : duel.kind == TUNED_LAYOUTS ? "with tuned kernels, "
+                                                                 : "with plain kernels, ";
         const bool is_first = at == found.all;
         extend(&text, "%s", is_first ? kernels : "; ");
         if (at->verdict != VERDICT_TIE)
-            extend(&text, "%s %s%s %s (%s%s)", side_words(duel, pair.row).text, is_first ? "beats " : "wins",
-                   is_first ? side_words(duel, pair.baseline).text : "", span_words(&found, at).text, most.text,
+            extend(&text, "%s %s%s %s (%s%s)", side_words(duel, pair.row).text,
+                   is_first ? "beats " : "wins",
+                   is_first ? side_words(duel, pair.baseline).text : "",
+                   span_words(&found, at).text, most.text,
                    same(factor_phrase(at->least_lead).text, most.text) ? "" : " at most");
         else if (is_first)
-            extend(&text, "%s and %s tie %s", side_words(duel, pair.baseline).text, side_words(duel, pair.row).text, span_words(&found, at).text);
+            extend(&text, "%s and %s tie %s", side_words(duel, pair.baseline).text,
+                   side_words(duel, pair.row).text, span_words(&found, at).text);
         else
             extend(&text, "they tie %s", span_words(&found, at).text);
         cautions |= at->cautions & (CAUTION_THROTTLED | CAUTION_CONVERTS);
@@ -88,11 +96,14 @@ char *finding_of(struct slice slice, size_t run) {
     const struct duels duels = all_duels(told);
     if (duels.count == 0)
         return NULL;
-    const bool prefers_layouts = duel_in((struct duel){.kind = PLAIN_LAYOUTS}, told).row && !compares_patterns(told);
+    const bool prefers_layouts =
+        duel_in((struct duel){.kind = PLAIN_LAYOUTS}, told).row && !compares_patterns(told);
     const struct duel duel = prefers_layouts ? (struct duel){.kind = PLAIN_LAYOUTS} : duels.all[0];
     char *const trend = trend_sentence(slice, run, duel);
     const struct comparison pair = duel_in(duel, told);
-    return trend || !row_is_ok(pair.row) || !row_is_ok(pair.baseline) ? trend : placed_sentence(&pair, slice.axis);
+    return trend || !row_is_ok(pair.row) || !row_is_ok(pair.baseline)
+               ? trend
+               : placed_sentence(&pair, slice.axis);
 }
 
 void add_sentence(char **paragraph, char *sentence) {

@@ -17,8 +17,8 @@ struct phrase side_words(struct duel duel, const struct row *row);
 /* "up to 16 bytes", "from n = 2^20 on" */
 struct phrase span_words(const struct stretches *stretches, const struct stretch *stretch);
 
-/* What a figure of the slice shows of one run, as in "with plain kernels, AoS and SoA tie up to 16 bytes;
- * SoA wins from 28 bytes on (20× at most)". */
+/* What a figure of the slice shows of one run, as in "with plain kernels, AoS and SoA tie up to 16
+ * bytes; SoA wins from 28 bytes on (20× at most)". */
 char *finding_of(struct slice slice, size_t run);
 
 /* Appends one, with a capital and a full stop, and frees it. */

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "harness/own/elements.h"
 #include "lib/base/text.h"
 
 enum { REGISTERS_PER_SM = 64 << 10, UNASKED_SHARED_BYTES = 48 << 10 };
@@ -54,23 +55,6 @@ static int shared_bytes_per_sm(void) {
     return (card.shared_kib << 10) + reserved_bytes();
 }
 
-/* nvcc puts a hash of each compilation into the name of an anonymous namespace. */
-static bool are_same_kernel(const char *one, const char *other) {
-    static const char anonymous[] = "_GLOBAL__N__";
-    const char *const start = strstr(one, anonymous);
-    const char *const other_start = strstr(other, anonymous);
-    if (!start || !other_start)
-        return same(one, other);
-    const char *digits[] = {start, other_start};
-    for (size_t k = 0; k < 2; k++)
-        while (digits[k][-1] >= '0' && digits[k][-1] <= '9')
-            digits[k]--;
-    return digits[0] - one == digits[1] - other &&
-           strncmp(one, other, (size_t)(digits[0] - one)) == 0 &&
-           are_same_kernel(start + strtol(digits[0], NULL, 10),
-                           other_start + strtol(digits[1], NULL, 10));
-}
-
 static void look_up(struct kernel *kernel) {
     const char *const path = getenv("MOCK_KERNELS");
     FILE *const table = path ? fopen(path, "re") : NULL;
@@ -79,7 +63,7 @@ static void look_up(struct kernel *kernel) {
     while (table && !kernel->is_looked_up &&
            fscanf(table, "%ms %d %d", &name, &kernel->registers, &kernel->static_bytes) ==
                3) { /* NOLINT(cert-err34-c) */
-        kernel->is_looked_up = are_same_kernel(name, kernel->name);
+        kernel->is_looked_up = same(name, kernel->name);
         free(name);
     }
     if (table)
@@ -158,9 +142,6 @@ SUCCEEDS(cudaEventRecord, cudaEvent_t event, cudaStream_t stream)
 SUCCEEDS(cudaFreeHost, void *memory)
 SUCCEEDS(cudaMemset, void *memory, int value, size_t bytes)
 SUCCEEDS(cudaMemsetAsync, void *memory, int value, size_t bytes, cudaStream_t stream)
-SUCCEEDS(cudaMemcpy, void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
-SUCCEEDS(cudaMemcpyAsync, void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
-         cudaStream_t stream)
 SUCCEEDS(cudaMemcpy2DAsync, void *to, size_t to_pitch, const void *from, size_t from_pitch,
          size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
 SUCCEEDS(cudaMemcpyToSymbol, const void *symbol, const void *from, size_t bytes, size_t offset,
@@ -170,6 +151,26 @@ SUCCEEDS(cudaMemcpyFromSymbol, void *to, const void *symbol, size_t bytes, size_
 SUCCEEDS(__cudaRegisterFatBinaryEnd, void)
 SUCCEEDS(__cudaUnregisterFatBinary, void)
 SUCCEEDS(__cudaRegisterVar, void)
+
+/* A count or a sum that comes back is 0, as is what the checks expect of it. */
+cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind) {
+    if (kind == cudaMemcpyDeviceToHost && bytes <= sizeof(size_t))
+        memset(to, 0, bytes);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+    return cudaMemcpy(to, from, bytes, kind);
+}
+
+/* Every output seems to have changed, so that the variants after the first are launched too. */
+struct error __wrap_take_checksum(enum place place, const unsigned char *memory, size_t bytes,
+                                  uint64_t *checksum) {
+    static uint64_t calls;
+    *checksum = ++calls;
+    return NO_ERROR;
+}
 
 void *__cudaRegisterFatBinary(void *binary) {
     return binary;
@@ -221,8 +222,8 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
     *attributes = (struct cudaFuncAttributes){.sharedSizeBytes = (size_t)kernel->static_bytes,
                                               .numRegs = kernel->registers,
                                               .maxThreadsPerBlock = 1024,
-                                              .ptxVersion = card.sm,
-                                              .binaryVersion = card.sm};
+                                              .ptxVersion = BUILD_SM,
+                                              .binaryVersion = BUILD_SM};
     return cudaSuccess;
 }
 
@@ -231,7 +232,8 @@ cudaError_t cudaFuncSetAttribute(const void *address, enum cudaFuncAttribute att
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
         return cudaSuccess;
     if (value + kernel->static_bytes > card.shared_kib << 10)
-        die(EXIT_BAD_INPUT, "refused: %d + %d bytes for %s", kernel->static_bytes, value, kernel->name);
+        die(EXIT_BAD_INPUT, "refused: %d + %d bytes for %s", kernel->static_bytes, value,
+            kernel->name);
     kernel->allowed_dynamic_bytes = value;
     return cudaSuccess;
 }

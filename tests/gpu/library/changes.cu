@@ -82,8 +82,8 @@ void try_neighbours(size_t n, size_t shift) {
     run([&] {
         using namespace coalesce::detail;
         using Functor = ChangesANeighbour<T>;
-        return launch(changes_kernel<T, Functor, T>, changes_geometry(sizeof(T)), n,
-                      stream, records.device, n, Functor{records.device});
+        return launch(changes_kernel<T, Functor, T>, changes_geometry(sizeof(T)), n, stream,
+                      records.device, n, Functor{records.device});
     });
     run([&] {
         return coalesce::for_each(records.device, n, ChangesANeighbour<T>{records.device}, stream);

@@ -104,8 +104,7 @@ void draw_chain(struct gallery *gallery, size_t run, const struct comparisons *c
     free(cause);
     const struct row *const to = whole->row;
     draw_bars(gallery,
-              (struct figure){name,
-                              title_of(gallery, run, finding),
+              (struct figure){name, title_of(gallery, run, finding),
                               phrase("%s: one change at a time, %s", to->experiment,
                                      case_words(to, NO_AXIS).text)},
               &bars);

@@ -50,7 +50,9 @@ static struct variants variants_of(struct slice slice, const char *chosen) {
     }
     const size_t tile = usual_tile(slice);
     FOR_ENTRIES (at, slice)
-        if (chosen ? has_word(chosen, at->row->variant) : !varies_tiles(at->row, tile) && (slice.axis != AXIS_OFFSET || at->row->offset_bytes > 0))
+        if (chosen ? has_word(chosen, at->row->variant)
+                   : !varies_tiles(at->row, tile) &&
+                         (slice.axis != AXIS_OFFSET || at->row->offset_bytes > 0))
             include(&variants, at->row);
     return variants;
 }
@@ -60,7 +62,10 @@ static enum quantity quantity_for(struct slice slice) {
         if (row_is_ok(at->row) &&
             (isnan(at->row->gb_per_s) || at->row->working_set_bytes == NO_COUNT))
             return QUANTITY_TIME;
-    return slice.axis == AXIS_SETTING && !compares_patterns(slice) && !same(slice.entries->row->kind, KIND_IS_CACHED) ? QUANTITY_TIME : QUANTITY_RATE;
+    return slice.axis == AXIS_SETTING && !compares_patterns(slice) &&
+                   !same(slice.entries->row->kind, KIND_IS_CACHED)
+               ? QUANTITY_TIME
+               : QUANTITY_RATE;
 }
 
 static struct interval value_of(const struct row *row, enum quantity quantity) {
@@ -73,8 +78,8 @@ static struct interval value_of(const struct row *row, enum quantity quantity) {
 }
 
 /* `subject` is what a line shows. With several runs it heads a panel. */
-static void add_to_figure(struct lines *lines, const struct gallery *gallery, struct phrase subject, enum lines_differ differ,
-                          struct entry entry, struct interval value) {
+static void add_to_figure(struct lines *lines, const struct gallery *gallery, struct phrase subject,
+                          enum lines_differ differ, struct entry entry, struct interval value) {
     const bool is_by_run = gallery->runs->count > 1;
     const struct phrase run = phrase("%.60s", gallery->runs->all[entry.run].brief);
     size_t p = 0;
@@ -82,10 +87,12 @@ static void add_to_figure(struct lines *lines, const struct gallery *gallery, st
         p++;
     if (p == lines->count)
         add_panel(lines, is_by_run ? subject : run, is_by_run ? IN_RUN : differ);
-    add_point(&lines->panels[p], is_by_run ? run : subject, entry, (struct line_point){place_on(entry.row, lines->axis), value});
+    add_point(&lines->panels[p], is_by_run ? run : subject, entry,
+              (struct line_point){place_on(entry.row, lines->axis), value});
 }
 
-static struct figure figure_of(const struct gallery *gallery, struct slice slice, struct phrase name) {
+static struct figure figure_of(const struct gallery *gallery, struct slice slice,
+                               struct phrase name) {
     const struct row *const row = slice.entries->row;
     unsigned cautions = 0;
     bool has_unresolved = false;
@@ -96,26 +103,33 @@ static struct figure figure_of(const struct gallery *gallery, struct slice slice
         has_other_sizes = has_other_sizes || (slice.axis != AXIS_N && at->row->n != row->n);
     }
     const struct phrase words = case_words(row, slice.axis);
-    return (struct figure){name, title_for(gallery, slice),
-                           phrase("%s%s%s%s%s%s", row->experiment, *words.text ? ": " : "", words.text, has_other_sizes ? " or a card's own largest" : "",
-                                  cautions ? "; some cases were throttled" : "", has_unresolved ? "; the shortest times are only the timer's own" : "")};
+    return (struct figure){
+        name, title_for(gallery, slice),
+        phrase("%s%s%s%s%s%s", row->experiment, *words.text ? ": " : "", words.text,
+               has_other_sizes ? " or a card's own largest" : "",
+               cautions ? "; some cases were throttled" : "",
+               has_unresolved ? "; the shortest times are only the timer's own" : "")};
 }
 
 /* A further figure is told by its first variant and one that it is compared with. */
-static struct phrase further_title(const struct gallery *gallery, struct slice slice, const struct row *first) {
+static struct phrase further_title(const struct gallery *gallery, struct slice slice,
+                                   const struct row *first) {
     struct slice last = last_timed_case(slice, slice.entries->run);
     struct comparisons found = compare_in(last);
     struct phrase title = phrase("More variants of %s", first->experiment);
     for (size_t c = found.count; c-- > 0;)
         if (same(found.all[c].row->variant, first->variant))
-            title = title_of(gallery, slice.entries->run, placed_sentence(&found.all[c], slice.axis));
+            title =
+                title_of(gallery, slice.entries->run, placed_sentence(&found.all[c], slice.axis));
     free_comparisons(&found);
     return title;
 }
 
-bool draw_variants(struct gallery *gallery, struct slice slice, struct phrase name, const char *chosen) {
+bool draw_variants(struct gallery *gallery, struct slice slice, struct phrase name,
+                   const char *chosen) {
     const struct variants all = variants_of(slice, chosen);
-    const enum lines_differ differ = compares_layouts(slice) && !compares_patterns(slice) ? IN_LAYOUT : IN_PATTERN;
+    const enum lines_differ differ =
+        compares_layouts(slice) && !compares_patterns(slice) ? IN_LAYOUT : IN_PATTERN;
     bool has_drawn = false;
     for (size_t first = 0; first < all.count; first += MOST_IN_A_FIGURE) {
         struct lines lines = {.axis = slice.axis, .quantity = quantity_for(slice)};
@@ -123,8 +137,10 @@ bool draw_variants(struct gallery *gallery, struct slice slice, struct phrase na
             for (size_t r = 0; r < gallery->runs->count; r++)
                 FOR_ENTRIES (at, slice)
                     if (at->run == r && same(at->row->variant, all.rows[v]->variant))
-                        add_to_figure(&lines, gallery, variant_words(all.rows[v]), differ, *at, value_of(at->row, lines.quantity));
-        struct figure figure = figure_of(gallery, slice, first ? phrase("%s-others", name.text) : name);
+                        add_to_figure(&lines, gallery, variant_words(all.rows[v]), differ, *at,
+                                      value_of(at->row, lines.quantity));
+        struct figure figure =
+            figure_of(gallery, slice, first ? phrase("%s-others", name.text) : name);
         figure.title = first ? further_title(gallery, slice, all.rows[first]) : figure.title;
         has_drawn = draw_lines(gallery, figure, &lines) || has_drawn;
     }
@@ -134,17 +150,23 @@ bool draw_variants(struct gallery *gallery, struct slice slice, struct phrase na
 static bool is_drawn_ratio(const struct comparison *pair, const char *chosen) {
     if (!chosen)
         return same(pair->differs, "layout") && has_word("soa split", pair->row->layout);
-    return has_word(chosen, pair->row->variant) && (*pair->row->answers ? same(pair->row->answers, pair->baseline->variant) : same(pair->differs, "layout"));
+    return has_word(chosen, pair->row->variant) &&
+           (*pair->row->answers ? same(pair->row->answers, pair->baseline->variant)
+                                : same(pair->differs, "layout"));
 }
 
-bool draw_ratios(struct gallery *gallery, struct slice slice, struct phrase name, const char *chosen) {
+bool draw_ratios(struct gallery *gallery, struct slice slice, struct phrase name,
+                 const char *chosen) {
     struct lines lines = {.axis = slice.axis, .quantity = QUANTITY_RATIO};
     FOR_CASES (one, slice) {
         struct comparisons found = compare_in(one);
         for (const struct comparison *at = found.all; at < found.all + found.count; at++)
             if (is_drawn_ratio(at, chosen))
-                add_to_figure(&lines, gallery, phrase("%s over %s", variant_in_prose(at->row).text, variant_in_prose(at->baseline).text), IN_PATTERN,
-                              (struct entry){at->row, one.entries->run}, has_ratio(at) ? at->speedup : gap);
+                add_to_figure(&lines, gallery,
+                              phrase("%s over %s", variant_in_prose(at->row).text,
+                                     variant_in_prose(at->baseline).text),
+                              IN_PATTERN, (struct entry){at->row, one.entries->run},
+                              has_ratio(at) ? at->speedup : gap);
         free_comparisons(&found);
     }
     return draw_lines(gallery, figure_of(gallery, slice, name), &lines);
@@ -173,7 +195,8 @@ void draw_tiles(struct gallery *gallery, struct slice sizes, struct phrase name)
         struct lines lines = {.axis = AXIS_TILE, .quantity = QUANTITY_RATE};
         double best_ms = INFINITY;
         FOR_ENTRIES (at, tiled) {
-            add_to_figure(&lines, gallery, phrase("AoSoA, plain"), IN_LAYOUT, *at, value_of(at->row, QUANTITY_RATE));
+            add_to_figure(&lines, gallery, phrase("AoSoA, plain"), IN_LAYOUT, *at,
+                          value_of(at->row, QUANTITY_RATE));
             best_ms =
                 at->run == run && row_is_ok(at->row) ? fmin(best_ms, at->row->median_ms) : best_ms;
         }

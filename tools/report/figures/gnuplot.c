@@ -90,7 +90,8 @@ enum ink ink_of(const struct row *row) {
 }
 
 enum ink nth_ink(size_t number) {
-    static const enum ink inks[DISTINCT_INKS] = {INK_SOA, INK_AOS, INK_AOSOA, INK_SPLIT, INK_BLACK, INK_PADDED};
+    static const enum ink inks[DISTINCT_INKS] = {INK_SOA,   INK_AOS,   INK_AOSOA,
+                                                 INK_SPLIT, INK_BLACK, INK_PADDED};
     return inks[number % DISTINCT_INKS];
 }
 
@@ -113,7 +114,8 @@ struct sheet start_figure(struct gallery *gallery, struct figure figure, double 
     figure.name = unique_file_name(gallery, figure.name.text);
     APPEND(gallery->figures, gallery->count, figure);
     const char *const name = figure.name.text;
-    struct sheet sheet = {draft_of(gallery, name, "gp"), draft_of(gallery, name, "dat"), gallery, width, MARGIN};
+    struct sheet sheet = {draft_of(gallery, name, "gp"), draft_of(gallery, name, "dat"), gallery,
+                          width, MARGIN};
     fprintf(sheet.script.out, "# The next plot into this folder replaces this file, so edit a "
                               "copy.\n# To draw it, run gnuplot on it in this folder.\n");
     fputs("set encoding utf8\n", sheet.script.out);
@@ -128,7 +130,8 @@ struct sheet start_figure(struct gallery *gallery, struct figure figure, double 
 
 void finish_figure(struct sheet *sheet, enum figure_kind kind, double height) {
     const struct gallery *const gallery = sheet->gallery;
-    const double zoom = gallery->width ? fmin(gallery->width / sheet->width, gallery->height / height) : 1;
+    const double zoom =
+        gallery->width ? fmin(gallery->width / sheet->width, gallery->height / height) : 1;
     set_number(sheet, "zoom", 0, zoom);
     set_number(sheet, "width", 0, gallery->width ? gallery->width / zoom : sheet->width);
     set_number(sheet, "height", 0, gallery->width ? gallery->height / zoom : ceil(height));

@@ -8,7 +8,15 @@
 #include "tools/report/figures/scales.h"
 
 /* These are in pixels, but for the letters. */
-enum { PLOT_HEIGHT = 240, ABOVE = 32, BELOW = 50, BEFORE = 62, LEADER = 22, LABEL_LETTERS = 20, PANELS_ACROSS = 2 };
+enum {
+    PLOT_HEIGHT = 240,
+    ABOVE = 32,
+    BELOW = 50,
+    BEFORE = 62,
+    LEADER = 22,
+    LABEL_LETTERS = 20,
+    PANELS_ACROSS = 2
+};
 static const double label_line_height = LINE_HEIGHT + 2.5;
 
 struct panel *add_panel(struct lines *lines, struct phrase title, enum lines_differ differ) {
@@ -16,7 +24,8 @@ struct panel *add_panel(struct lines *lines, struct phrase title, enum lines_dif
     return &lines->panels[lines->count - 1];
 }
 
-void add_point(struct panel *panel, struct phrase label, struct entry entry, struct line_point point) {
+void add_point(struct panel *panel, struct phrase label, struct entry entry,
+               struct line_point point) {
     if (point.x == NO_COUNT)
         return;
     size_t l = 0;
@@ -56,8 +65,8 @@ struct drawing {
     size_t panel_count, line_count, gap_count;
 };
 
-/* A variant that has most of the places is missing those that it lacks. Others are just sparse, and each
- * card has its own sizes. */
+/* A variant that has most of the places is missing those that it lacks. Others are just sparse, and
+ * each card has its own sizes. */
 static void write_points(struct drawing *drawing, const struct line *line) {
     const bool has_own_places = drawing->lines->panels->differ == IN_RUN;
     const struct scales *const scales = &drawing->scales;
@@ -67,7 +76,8 @@ static void write_points(struct drawing *drawing, const struct line *line) {
         const struct interval y = is_there ? next->y : (struct interval){NAN, NAN, NAN};
         while (next < end && next->x <= *x)
             next++;
-        if (!is_there && (has_own_places || next == line->points || 3 * line->count < 2 * scales->count))
+        if (!is_there &&
+            (has_own_places || next == line->points || 3 * line->count < 2 * scales->count))
             continue;
         fprintf(drawing->sheet.data.out, "%zu %g %g %g\n", *x, y.value, y.low, y.high);
         if (isnan(y.value)) {
@@ -107,7 +117,8 @@ static void write_labels(const struct sheet *sheet, struct label *labels, size_t
     }
 }
 
-static struct label write_line(struct drawing *drawing, const struct panel *panel, size_t l, double top, double bottom) {
+static struct label write_line(struct drawing *drawing, const struct panel *panel, size_t l,
+                               double top, double bottom) {
     const struct sheet *const sheet = &drawing->sheet;
     const struct line *const line = &panel->lines[l];
     const struct look look = look_of(panel, l);
@@ -123,10 +134,12 @@ static struct label write_line(struct drawing *drawing, const struct panel *pane
     set_number(sheet, "end_y", number, end.y.value);
     char *const text = wrapped(line->label.text, LABEL_LETTERS);
     const double height = isnan(end.y.value) ? 0 : height_of(&drawing->scales, end.y.value);
-    return (struct label){text, bottom - height * (bottom - top), (double)extent_of(text).lines * label_line_height, number};
+    return (struct label){text, bottom - height * (bottom - top),
+                          (double)extent_of(text).lines * label_line_height, number};
 }
 
-static void write_panel(struct drawing *drawing, const struct panel *panel, double top, double bottom) {
+static void write_panel(struct drawing *drawing, const struct panel *panel, double top,
+                        double bottom) {
     const struct sheet *const sheet = &drawing->sheet;
     const size_t p = drawing->panel_count;
     struct label *const labels = allocate(panel->count, sizeof *labels);
@@ -138,10 +151,13 @@ static void write_panel(struct drawing *drawing, const struct panel *panel, doub
     free(labels);
 
     const struct row *const row = panel->lines->row;
-    const bool has_cache = drawing->lines->axis == AXIS_N && panel->differ != IN_RUN && row->l2_bytes != NO_COUNT && row->working_set_bytes != NO_COUNT;
+    const bool has_cache = drawing->lines->axis == AXIS_N && panel->differ != IN_RUN &&
+                           row->l2_bytes != NO_COUNT && row->working_set_bytes != NO_COUNT;
     set_number(sheet, "level", p, level_of(drawing->lines, panel));
     set_text(sheet, "level_label", p, drawing->lines->quantity == QUANTITY_RATE ? "a copy" : "");
-    set_number(sheet, "cache", p, has_cache ? (double)row->n * (double)row->l2_bytes / (double)row->working_set_bytes : NAN);
+    set_number(sheet, "cache", p,
+               has_cache ? (double)row->n * (double)row->l2_bytes / (double)row->working_set_bytes
+                         : NAN);
 }
 
 static void drop_empty_panels(struct lines *lines) {
@@ -170,14 +186,19 @@ static struct extent label_extent(const struct lines *lines) {
 
 static char *panel_title(const struct lines *lines, const struct panel *panel, double width) {
     static const char *const quantities[] = {"useful GB/s", "time", "speed-up"};
-    return wrapped(phrase("%s%s%s", panel->title.text, *panel->title.text ? ": " : "", quantities[lines->quantity]).text, (size_t)((width - 2 * MARGIN) / letter_width));
+    return wrapped(phrase("%s%s%s", panel->title.text, *panel->title.text ? ": " : "",
+                          quantities[lines->quantity])
+                       .text,
+                   (size_t)((width - 2 * MARGIN) / letter_width));
 }
 
-static void write_panels(struct drawing *drawing, const struct gallery *gallery, size_t across, double panel_width) {
+static void write_panels(struct drawing *drawing, const struct gallery *gallery, size_t across,
+                         double panel_width) {
     const struct sheet *const sheet = &drawing->sheet;
     const struct lines *const lines = drawing->lines;
     const struct extent labels = label_extent(lines);
-    const double plot_width = fmax(120, panel_width - BEFORE - LEADER - MARGIN - (double)labels.width * letter_width * 1.06);
+    const double plot_width = fmax(120, panel_width - BEFORE - LEADER - MARGIN -
+                                            (double)labels.width * letter_width * 1.06);
     const size_t rows = (lines->count + across - 1) / across;
     double above = ABOVE;
     for (size_t p = 0; p < lines->count; p++) {
@@ -186,8 +207,13 @@ static void write_panels(struct drawing *drawing, const struct gallery *gallery,
         above = fmax(above, ABOVE + (double)(extent_of(title).lines - 1) * label_line_height);
         free(title);
     }
-    const double room = gallery->width ? (sheet->width * gallery->height / gallery->width - sheet->top) / (double)rows - above - BELOW : PLOT_HEIGHT;
-    const double plot_height = fmax(fmax(room, PLOT_HEIGHT / 2.0), (double)labels.lines * label_line_height);
+    const double room =
+        gallery->width
+            ? (sheet->width * gallery->height / gallery->width - sheet->top) / (double)rows -
+                  above - BELOW
+            : PLOT_HEIGHT;
+    const double plot_height =
+        fmax(fmax(room, PLOT_HEIGHT / 2.0), (double)labels.lines * label_line_height);
     const double panel_height = above + plot_height + BELOW;
     write_scales(sheet, lines, &drawing->scales, plot_width);
     for (size_t p = 0; p < lines->count; p++) {
@@ -205,7 +231,8 @@ static void write_panels(struct drawing *drawing, const struct gallery *gallery,
     set_number(sheet, "panels", 0, (double)lines->count);
     set_number(sheet, "gaps", 0, (double)drawing->gap_count);
     set_number(sheet, "legend_top", 0, bottom + 5);
-    finish_figure(&drawing->sheet, FIGURE_LINES, bottom + (drawing->gap_count ? LINE_HEIGHT + 4 : 0));
+    finish_figure(&drawing->sheet, FIGURE_LINES,
+                  bottom + (drawing->gap_count ? LINE_HEIGHT + 4 : 0));
 }
 
 bool draw_lines(struct gallery *gallery, struct figure figure, struct lines *lines) {

@@ -40,7 +40,8 @@ struct lines {
 struct panel *add_panel(struct lines *lines, struct phrase title, enum lines_differ differ);
 
 /* Adds to the line with that label. */
-void add_point(struct panel *panel, struct phrase label, struct entry entry, struct line_point point);
+void add_point(struct panel *panel, struct phrase label, struct entry entry,
+               struct line_point point);
 
 /* Draws them unless no point has a value, and frees them. Says whether it drew. */
 bool draw_lines(struct gallery *gallery, struct figure figure, struct lines *lines);

@@ -23,7 +23,8 @@ static bool has_variant(struct slice slice, const char *variant) {
     return false;
 }
 
-/* The longest slice along each axis; and along n the next, if it is a headline or has other variants. */
+/* The longest slice along each axis; and along n the next, if it is a headline or has other
+ * variants. */
 static void draw_workload(struct gallery *gallery, struct slice workload) {
     bool has_drawn = false;
     for (enum axis axis = 0; axis < NO_AXIS; axis++) {
@@ -39,13 +40,18 @@ static void draw_workload(struct gallery *gallery, struct slice workload) {
                 draw_tiles(gallery, longest, name_of(longest.entries->row, AXIS_TILE));
         }
         const struct row *const row = next.entries->row;
-        if (axis == AXIS_N && slices.count > 1 && next.points > 1 && (*row->headline || !has_variant(longest, row->variant)))
-            draw_variants(gallery, next, phrase("%s-%zu-of-%zu", name.text, row->touched_bytes, row->record_bytes), NULL);
+        if (axis == AXIS_N && slices.count > 1 && next.points > 1 &&
+            (*row->headline || !has_variant(longest, row->variant)))
+            draw_variants(gallery, next,
+                          phrase("%s-%zu-of-%zu", name.text, row->touched_bytes, row->record_bytes),
+                          NULL);
         free_slices(&slices);
     }
     struct slices sizes = split_along(workload, AXIS_N);
     if (!has_drawn)
-        draw_case(gallery, sizes.all[0], phrase("%s-%s", workload.entries->row->experiment, workload.entries->row->workload));
+        draw_case(
+            gallery, sizes.all[0],
+            phrase("%s-%s", workload.entries->row->experiment, workload.entries->row->workload));
     free_slices(&sizes);
 }
 
@@ -54,7 +60,8 @@ static void draw_causes(struct gallery *gallery, const struct topic *topic, stru
     struct comparisons found = compare_in(topic->first->at);
     const struct comparison *whole = NULL;
     for (const struct comparison *at = found.all; at < found.all + found.count; at++)
-        if (same(at->differs, "several") && (!whole || same(at->row->answers, at->baseline->variant)))
+        if (same(at->differs, "several") &&
+            (!whole || same(at->row->answers, at->baseline->variant)))
             whole = at;
     if (whole)
         draw_chain(gallery, topic->first_run, &found, whole, name);
@@ -92,7 +99,8 @@ static const struct lesson {
     {"table-rows-by-width", "rows", ALONG_ITS_CURVE, NULL},
 };
 
-static void draw_lesson(struct gallery *gallery, const struct survey *survey, const struct topic *topic, const struct lesson *lesson) {
+static void draw_lesson(struct gallery *gallery, const struct survey *survey,
+                        const struct topic *topic, const struct lesson *lesson) {
     const struct phrase name = phrase("%s", lesson->name);
     struct slices curve = curve_of_all(survey, topic, lesson->form != ALONG_ITS_CURVE);
     if (lesson->form == CAUSES)

@@ -4,8 +4,8 @@
 
 #include "tools/report/figures/gnuplot.h"
 
-/* Writes their scripts, for render_figures: those that teach, and with `all` one for whatever varies.
- * The caller frees the gallery's figures. */
+/* Writes their scripts, for render_figures: those that teach, and with `all` one for whatever
+ * varies. The caller frees the gallery's figures. */
 void draw_plots(struct gallery *gallery, bool all);
 
 #endif

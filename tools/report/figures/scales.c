@@ -14,7 +14,8 @@ double level_of(const struct lines *lines, const struct panel *panel) {
     const struct row *const row = panel->lines->row;
     if (lines->quantity == QUANTITY_RATIO)
         return 1;
-    return lines->quantity == QUANTITY_RATE && panel->differ != IN_RUN && row->working_set_bytes != NO_COUNT
+    return lines->quantity == QUANTITY_RATE && panel->differ != IN_RUN &&
+                   row->working_set_bytes != NO_COUNT
                ? row->copy_gb_per_s
                : NAN;
 }

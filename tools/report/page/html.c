@@ -23,9 +23,12 @@ EMBED(explorer_module, "tools/report/page/script/explorer.js");
 EMBED(table_module, "tools/report/page/script/table.js");
 EMBED(main_module, "tools/report/page/script/main.js");
 
-/* A page that is one file cannot import, so the modules become one, each after those that it needs. */
+/* A page that is one file cannot import, so the modules become one, each after those that it needs.
+ */
 static void put_script(FILE *out) {
-    const char *const modules[] = {data_module, dom_module, measures_module, link_module, save_module, scales_module, chart_module, cursor_module, explorer_module, table_module, main_module};
+    const char *const modules[] = {data_module,     dom_module,    measures_module, link_module,
+                                   save_module,     scales_module, chart_module,    cursor_module,
+                                   explorer_module, table_module,  main_module};
     fputs("<script type=module>\n", out);
     for (size_t m = 0; m < COUNT_OF(modules); m++)
         for (const char *line = modules[m]; *line;) {
@@ -41,20 +44,25 @@ static void put_head(FILE *out, const struct runs *runs) {
     fputs("<!DOCTYPE html>\n<html lang=en>\n<head><meta charset=utf-8>\n"
           "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
           "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; "
-          "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<link rel=icon href=\"data:,\">\n",
+          "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<link rel=icon "
+          "href=\"data:,\">\n",
           out);
-    const struct phrase title = runs->count > 1 ? phrase("Coalesce: %zu runs", runs->count) : phrase("Coalesce: %.200s", runs->all->name);
+    const struct phrase title = runs->count > 1 ? phrase("Coalesce: %zu runs", runs->count)
+                                                : phrase("Coalesce: %.200s", runs->all->name);
     put_element(out, "title", title.text);
     fprintf(out, "\n<style>\n%s</style></head>\n<body><header>", page_style);
     put_element(out, "h1", title.text);
-    fputs("<nav><a href=#contents>Experiments</a> <a href=#rows>All rows</a> <a href=#provenance>How this was measured</a></nav></header>\n<main>\n", out);
+    fputs("<nav><a href=#contents>Experiments</a> <a href=#rows>All rows</a> <a "
+          "href=#provenance>How this was measured</a></nav></header>\n<main>\n",
+          out);
 }
 
 /* A reader who sees only the first screen has to know of these. */
 static void put_trouble(FILE *out, const struct runs *runs) {
     for (const struct run *run = runs->all; run < runs->all + runs->count; run++)
         if (any_failed(run) || run_ended_early(run))
-            put_element(out, "p class=trouble", phrase("%.100s: %.140s.", run->brief, run_phrase(run).text).text);
+            put_element(out, "p class=trouble",
+                        phrase("%.100s: %.140s.", run->brief, run_phrase(run).text).text);
 }
 
 static void put_link(FILE *out, const char *before, const char *experiment) {
@@ -73,9 +81,12 @@ static void put_pairs(FILE *out, const struct survey *survey) {
     size_t count = 0;
     unsigned cautions = 0;
     FOR_TOPICS (topic, survey) {
-        if (!is_a_leading_pair(topic) || !starts_an_experiment(survey, topic) || all_duels(topic->first->at).count == 0)
+        if (!is_a_leading_pair(topic) || !starts_an_experiment(survey, topic) ||
+            all_duels(topic->first->at).count == 0)
             continue;
-        fputs(count++ ? "<div>" : "<section id=pairs><h2>The two pairs</h2><div class=halves>\n<div>", out);
+        fputs(count++ ? "<div>"
+                      : "<section id=pairs><h2>The two pairs</h2><div class=halves>\n<div>",
+              out);
         put_element(out, "h3", question_of(row_of_headline(topic->first)).text);
         char *const answer = first_answer(survey, topic, &cautions);
         put_element(out, "p", answer);
@@ -117,8 +128,10 @@ static void put_experiments(FILE *out, const struct survey *survey) {
         put_text(out, question_of(row_of_headline(topic->first)).text);
         fputs("</a>\n", out);
     }
-    fputs("</ol>\n<p>The 32 threads of a <dfn>warp</dfn> load together, and memory comes in <dfn>sectors</dfn> of 32 bytes. "
-          "Loads <dfn>coalesce</dfn> when they share sectors. <dfn>GB/s</dfn> counts only the bytes that a kernel needs, read plus written. "
+    fputs("</ol>\n<p>The 32 threads of a <dfn>warp</dfn> load together, and memory comes in "
+          "<dfn>sectors</dfn> of 32 bytes. "
+          "Loads <dfn>coalesce</dfn> when they share sectors. <dfn>GB/s</dfn> counts only the "
+          "bytes that a kernel needs, read plus written. "
           "Its limit is <dfn>a copy</dfn>: the rate at which the device copies one large array. "
           "A difference under 3% counts as the same speed.</p></section>\n",
           out);
@@ -153,12 +166,15 @@ void write_page(const struct runs *runs, const struct runs *ranked, const char *
     put_trouble(out, runs);
     put_ranking(out, ranked, ranked->count > runs->count);
     fputs("<fieldset id=cards hidden><legend>Cards in the charts and the rows</legend></fieldset>\n"
-          "<noscript><p>The charts and the table of rows need scripts. The answers do not.</p></noscript>\n",
+          "<noscript><p>The charts and the table of rows need scripts. The answers do "
+          "not.</p></noscript>\n",
           out);
     put_pairs(out, &survey);
     put_map(out, &survey);
     put_experiments(out, &survey);
-    fputs("<section id=rows><h2>All rows</h2></section>\n<section id=provenance><h2>How this was measured</h2>\n", out);
+    fputs("<section id=rows><h2>All rows</h2></section>\n<section id=provenance><h2>How this was "
+          "measured</h2>\n",
+          out);
     put_grid(out, provenance_grid(runs), false);
     fputs("</section></main>\n", out);
     put_data(out, &survey);

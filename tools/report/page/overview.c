@@ -17,13 +17,17 @@ static void put_scores(FILE *out, const struct ranking *ranking, size_t run) {
         for (size_t r = 0; r < ranking->run_count; r++)
             best = fmax(best, ranking->scores[r].of[work]);
         const double score = ranking->scores[run].of[work];
-        fprintf(out, "<td%s style=\"--length:%.0f%%\">%s", is_among_the_fastest(ranking, run, work) ? " class=fastest" : "", 100 * score / best, number_phrase(score).text);
+        fprintf(out, "<td%s style=\"--length:%.0f%%\">%s",
+                is_among_the_fastest(ranking, run, work) ? " class=fastest" : "",
+                100 * score / best, number_phrase(score).text);
     }
     fputc('\n', out);
 }
 
 static void put_ranking_table(FILE *out, const struct ranking *ranking) {
-    fputs("<div class=scrolls tabindex=0><table class=scores>\n<thead><tr><th scope=col>Kind of work", out);
+    fputs(
+        "<div class=scrolls tabindex=0><table class=scores>\n<thead><tr><th scope=col>Kind of work",
+        out);
     for (enum work work = ALL_WORK; work < WORK_KINDS; work++)
         if (has_work(ranking, work))
             put_element(out, "th scope=col", work_names[work]);
@@ -45,7 +49,9 @@ void put_ranking(FILE *out, const struct runs *ranked, bool has_references) {
         fputs("<section id=ranking><h2>Which GPU is fastest, and for which work?</h2>\n", out);
         put_ranking_table(out, &ranking);
         char *note = ranking_note(&ranking);
-        extend(&note, " ★ marks those that no other is clearly ahead of.%s", has_references ? " The other runs are the reference cards that come with Coalesce." : "");
+        extend(&note, " ★ marks those that no other is clearly ahead of.%s",
+               has_references ? " The other runs are the reference cards that come with Coalesce."
+                              : "");
         put_element(out, "p class=quiet", note);
         free(note);
         fputs("</section>\n", out);
@@ -55,8 +61,12 @@ void put_ranking(FILE *out, const struct runs *ranked, bool has_references) {
 
 /* A cell is darker where the lead is larger. */
 static void put_map_cell(FILE *out, const struct map_cell *cell) {
-    const char *const layout = !cell->winner ? "tie" : starts_with(cell->winner->layout, "aos") && !same(cell->winner->layout, "aosoa") ? "aos" : "soa";
-    fprintf(out, "<td class=%s style=\"--lead:%.0f%%\">", *cell->outcome.text ? layout : "empty", cell->winner ? fmin(15 + 10 * log2(cell->lead), 55) : 0);
+    const char *const layout =
+        !cell->winner                                                                      ? "tie"
+        : starts_with(cell->winner->layout, "aos") && !same(cell->winner->layout, "aosoa") ? "aos"
+                                                                                           : "soa";
+    fprintf(out, "<td class=%s style=\"--lead:%.0f%%\">", *cell->outcome.text ? layout : "empty",
+            cell->winner ? fmin(15 + 10 * log2(cell->lead), 55) : 0);
     put_text(out, phrase("%s%s", cell->outcome.text, cell->marks.text).text);
     put_element(out, "small", cell->factor.text);
 }
@@ -92,7 +102,10 @@ void put_map(FILE *out, const struct survey *survey) {
     put_element(out, "p", ANSWER_LEGEND);
     put_grid(out, grid, true);
     if (strips.count > 0)
-        fprintf(out, "<p>Each cell below has the faster layout and its lead%s.</p>\n", survey->run_count > 1 ? ", which is the least of any run. Where the runs disagree it says mixed" : "");
+        fprintf(out, "<p>Each cell below has the faster layout and its lead%s.</p>\n",
+                survey->run_count > 1
+                    ? ", which is the least of any run. Where the runs disagree it says mixed"
+                    : "");
     fputs("<div class=strips>\n", out);
     for (size_t s = 0; s < strips.count; s++)
         put_strip(out, &strips.all[s]);

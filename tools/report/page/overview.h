@@ -1,4 +1,5 @@
-/* The page's two tables over all experiments. Each has its heading, and is left out if it would be empty. */
+/* The page's two tables over all experiments. Each has its heading, and is left out if it would be
+ * empty. */
 #ifndef COALESCE_TOOLS_REPORT_PAGE_OVERVIEW_H
 #define COALESCE_TOOLS_REPORT_PAGE_OVERVIEW_H
 

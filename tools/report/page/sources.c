@@ -76,7 +76,8 @@ static const struct excerpt {
     {"mixed", mixed_file, {"Declared", "advance_structs", "advance_columns"}},
 };
 
-/* An empty line before one that is not indented separates two definitions, each with its comment. */
+/* An empty line before one that is not indented separates two definitions, each with its comment.
+ */
 static const char *end_of_definition(const char *start) {
     const char *gap = strstr(start, "\n\n");
     while (gap && strchr(" #", gap[2]) && gap[2])
@@ -85,7 +86,8 @@ static const char *end_of_definition(const char *start) {
 }
 
 static void add_definition(char **source, const char *file, const char *name) {
-    const struct phrase pattern = phrase("(void|error|C_API|struct|Align\\)|\n   ) %s(\\(| \\{)", name);
+    const struct phrase pattern =
+        phrase("(void|error|C_API|struct|Align\\)|\n   ) %s(\\(| \\{)", name);
     for (const char *start = file; *start;) {
         const char *const end = end_of_definition(start);
         char *const definition = text_of("%.*s", (int)(end - start), start);

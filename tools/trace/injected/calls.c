@@ -134,7 +134,8 @@ static const char *symbol_of(CUfunction handle) {
     .blocks = (uint64_t)(launch).gridDimX * (launch).gridDimY * (launch).gridDimZ,                 \
     .threads = (uint64_t)(launch).blockDimX * (launch).blockDimY * (launch).blockDimZ,             \
     .block_width = (launch).blockDimX,                                                             \
-    .is_flat = (launch).gridDimY * (launch).gridDimZ * (launch).blockDimY * (launch).blockDimZ == 1
+    .is_flat =                                                                                     \
+        (launch).gridDimY * (launch).gridDimZ * (launch).blockDimY * (launch).blockDimZ == 1
 
 struct kernel_call kernel_call_of(Sanitizer_CallbackId id, const Sanitizer_CallbackData *data) {
     if (has_a_configuration(id)) { /* The name that comes with this callback is garbage. */

@@ -11,13 +11,14 @@ static struct cubin {
     char *bytes;
     size_t size;
     uint64_t number; /* This is 0 until it is written. */
-} *cubins;
+} * cubins;
 static size_t cubin_count;
 
 void keep_code(const Sanitizer_ResourceModuleData *loaded) {
     static const char wanted[] = ".debug_line";
     const size_t size = loaded->cubinSize;
-    if (!loaded->pCubin || size < sizeof(Elf64_Ehdr) || memcmp(loaded->pCubin, ELFMAG, SELFMAG) != 0 ||
+    if (!loaded->pCubin || size < sizeof(Elf64_Ehdr) ||
+        memcmp(loaded->pCubin, ELFMAG, SELFMAG) != 0 ||
         !memmem(loaded->pCubin, size, wanted, sizeof wanted))
         return;
     char *const bytes = memcpy(allocate(size + 1, 1), loaded->pCubin, size);
@@ -40,7 +41,8 @@ void forget_code(CUmodule module) {
 static bool locate_in(CUmodule module, const char *function, struct site *sites) {
     uint64_t start = 0;
     uint64_t size = 0;
-    const bool is_loaded = sanitizerGetFunctionPcAndSize(module, function, &start, &size) == SANITIZER_SUCCESS;
+    const bool is_loaded =
+        sanitizerGetFunctionPcAndSize(module, function, &start, &size) == SANITIZER_SUCCESS;
     bool are_all_located = true;
     for (struct site *site = sites; site < sites + MOST_SITES; site++) {
         const uint64_t offset = site->key - space_of(site) - start;
@@ -59,7 +61,8 @@ static void locate_in_callees(const struct cubin *cubin, struct site *sites) {
     static const char prefix[] = ".text.";
     const Elf64_Ehdr *const header = (const Elf64_Ehdr *)cubin->bytes;
     const Elf64_Shdr *const sections = (const Elf64_Shdr *)(cubin->bytes + header->e_shoff);
-    if (header->e_shoff + header->e_shnum * sizeof *sections > cubin->size || header->e_shstrndx >= header->e_shnum)
+    if (header->e_shoff + header->e_shnum * sizeof *sections > cubin->size ||
+        header->e_shstrndx >= header->e_shnum)
         return;
     const char *const names = cubin->bytes + sections[header->e_shstrndx].sh_offset;
     for (size_t s = 0; s < header->e_shnum; s++) {

@@ -4,13 +4,13 @@
 
 static struct graph {
     CUgraphExec executable;
-    CUgraph blueprint; /* This is a clone, or NULL once there is nothing to trace. */
+    CUgraph blueprint;   /* This is a clone, or NULL once there is nothing to trace. */
     struct kind **kinds; /* It has one for each kernel node. */
     size_t kind_count;
     struct traced_kernel *wanted;
     size_t wanted_count;
     bool has_other_nodes;
-} *graphs;
+} * graphs;
 static size_t graph_count;
 
 static struct graph *find_graph(CUgraphExec executable) {
@@ -47,9 +47,11 @@ static void add_nodes(struct graph *graph, CUgraph source) {
         driver.cuGraphNodeGetType(nodes[n], &type);
         /* The tracer does not follow changes to the later types of node. */
         graph->has_other_nodes = graph->has_other_nodes || type > CU_GRAPH_NODE_TYPE_EVENT_RECORD;
-        if (type == CU_GRAPH_NODE_TYPE_GRAPH && driver.cuGraphChildGraphNodeGetGraph(nodes[n], &child) == CUDA_SUCCESS)
+        if (type == CU_GRAPH_NODE_TYPE_GRAPH &&
+            driver.cuGraphChildGraphNodeGetGraph(nodes[n], &child) == CUDA_SUCCESS)
             add_nodes(graph, child);
-        if (type != CU_GRAPH_NODE_TYPE_KERNEL || driver.node_parameters(nodes[n], &parameters) != CUDA_SUCCESS)
+        if (type != CU_GRAPH_NODE_TYPE_KERNEL ||
+            driver.node_parameters(nodes[n], &parameters) != CUDA_SUCCESS)
             continue;
         const struct kernel_call call = kernel_call_of_node(&parameters);
         struct kind *const kind = kind_of_launch(&call, true);
@@ -77,7 +79,8 @@ static void give_up(struct graph *graph, enum untraced_reason reason) {
 void add_graph(CUgraphExec executable, CUgraph source) {
     struct graph graph = {.executable = executable};
     add_nodes(&graph, source);
-    if (graph.wanted_count == 0 || graph.has_other_nodes || driver.cuGraphClone(&graph.blueprint, source) != CUDA_SUCCESS)
+    if (graph.wanted_count == 0 || graph.has_other_nodes ||
+        driver.cuGraphClone(&graph.blueprint, source) != CUDA_SUCCESS)
         give_up(&graph, GRAPH_IS_UNTRACEABLE);
     APPEND(graphs, graph_count, graph);
 }
@@ -116,7 +119,10 @@ struct tracing tracing_of_graph(CUgraphExec executable, bool has_watchdog) {
         give_up(graph, TOO_LONG_FOR_WATCHDOG);
         return (struct tracing){0};
     }
-    const struct tracing tracing = {.graph = executable, .blueprint = graph->blueprint, .kernels = graph->wanted, .count = graph->wanted_count};
+    const struct tracing tracing = {.graph = executable,
+                                    .blueprint = graph->blueprint,
+                                    .kernels = graph->wanted,
+                                    .count = graph->wanted_count};
     graph->blueprint = NULL;
     graph->wanted = NULL;
     graph->wanted_count = 0;

@@ -90,7 +90,8 @@ static struct kernel *kernel_of(const struct kernel_call *call, bool in_graphs) 
     struct kernel *const *const found = tfind(&key, &kernels, by_identity);
     struct kernel *const kernel = found ? *found : allocate(1, sizeof *kernel);
     if (!found) {
-        *kernel = (struct kernel){key.hash, key.handle, in_graphs, .is_chosen = is_chosen(call->symbol)};
+        *kernel =
+            (struct kernel){key.hash, key.handle, in_graphs, .is_chosen = is_chosen(call->symbol)};
         if (!tsearch(kernel, &kernels, by_identity))
             die_out_of_memory();
     }
@@ -116,7 +117,8 @@ static bool is_a_mapped_address(uint64_t value) {
     return value >= (uint64_t)1 << 44 && value < (uint64_t)1 << 48;
 }
 
-static void read_words(const struct kernel *kernel, const struct kernel_call *call, uint32_t *words) {
+static void read_words(const struct kernel *kernel, const struct kernel_call *call,
+                       uint32_t *words) {
     const size_t room = kernel->word_count * sizeof *words;
     memset(words, 0, room);
     for (size_t p = 0; p < kernel->parameter_count; p++) {
@@ -135,7 +137,8 @@ static uint64_t threads_in(const struct kernel_times *times) {
 }
 
 /* Grids count for more than parameters, in whose padding there may be anything. */
-static double distance_to(const struct kind *kind, const struct kernel_call *call, const uint32_t *words) {
+static double distance_to(const struct kind *kind, const struct kernel_call *call,
+                          const uint32_t *words) {
     const double own = (double)(call->blocks * call->threads);
     const double other = (double)threads_in(kind->times);
     double distance = MOST_WORDS * ((own > other ? own / other : other / own) - 1);
@@ -145,7 +148,8 @@ static double distance_to(const struct kind *kind, const struct kernel_call *cal
     return distance;
 }
 
-static struct kind *add_kind(struct kernel *kernel, const struct kernel_call *call, const uint32_t *words) {
+static struct kind *add_kind(struct kernel *kernel, const struct kernel_call *call,
+                             const uint32_t *words) {
     struct kernel_times *const times = add_kernel(call->symbol, kernel->in_graphs);
     if (!times)
         return NULL;
@@ -179,14 +183,16 @@ struct kind *kind_of_launch(const struct kernel_call *call, bool in_graphs) {
     }
     const bool is_much_larger = call->blocks * call->threads >= MUCH_LARGER * most_threads;
     const size_t room = is_much_larger ? MOST_KINDS : USUAL_KINDS;
-    return (!nearest || least > 0) && kernel->kind_count < room ? add_kind(kernel, call, words) : nearest;
+    return (!nearest || least > 0) && kernel->kind_count < room ? add_kind(kernel, call, words)
+                                                                : nearest;
 }
 
 bool should_trace(const struct kind *kind, bool has_watchdog) {
     const struct kernel *const kernel = kind->kernel;
     const struct timing timing = kind->times->timing;
     const uint64_t reason = kind->times->reason;
-    if (reason != NOT_YET_TRACED && (reason != DEVICE_STAYED_BUSY || kind->attempts >= MOST_ATTEMPTS))
+    if (reason != NOT_YET_TRACED &&
+        (reason != DEVICE_STAYED_BUSY || kind->attempts >= MOST_ATTEMPTS))
         return false;
     if (has_watchdog && (timing.covered_turns == 0 ||
                          timing.covered_ns / timing.covered_turns > LONGEST_UNDER_A_WATCHDOG_NS))

@@ -17,7 +17,8 @@ bool succeeds(SanitizerResult result, const char *call) {
     sanitizerGetResultString(result, &text);
     if (result == SANITIZER_ERROR_NOT_COMPATIBLE || result == SANITIZER_ERROR_NOT_SUPPORTED)
         return complain("the driver refuses tracing (%s). A Jetson needs root or the group debug, "
-                        "and no other tool such as Nsight may be attached", text);
+                        "and no other tool such as Nsight may be attached",
+                        text);
     return complain("%.*s gave %s", (int)strcspn(call, "("), call, text);
 }
 
@@ -43,11 +44,11 @@ void note_memory(const Sanitizer_ResourceMemoryData *memory, bool is_live) {
 
 struct access_log *new_log(CUcontext context, uint64_t only_blocks, Sanitizer_StreamHandle stream) {
     struct access_log *log = NULL;
-    const bool is_ready =
-        SUCCEEDS(sanitizerAlloc(context, (void **)&log, sizeof *log)) &&
-        SUCCEEDS(sanitizerMemset(log, 0, sizeof *log, stream)) &&
-        SUCCEEDS(sanitizerMemcpyHostToDeviceAsync(&log->only_blocks, &only_blocks, sizeof only_blocks, stream)) &&
-        SUCCEEDS(sanitizerStreamSynchronize(stream));
+    const bool is_ready = SUCCEEDS(sanitizerAlloc(context, (void **)&log, sizeof *log)) &&
+                          SUCCEEDS(sanitizerMemset(log, 0, sizeof *log, stream)) &&
+                          SUCCEEDS(sanitizerMemcpyHostToDeviceAsync(&log->only_blocks, &only_blocks,
+                                                                    sizeof only_blocks, stream)) &&
+                          SUCCEEDS(sanitizerStreamSynchronize(stream));
     return is_ready ? log : NULL;
 }
 
@@ -92,7 +93,8 @@ static void finish_site(struct site *site, const struct tally tallies[SAMPLED_BL
     }
 }
 
-bool save_log(struct launch_header header, struct access_log *log, CUmodule module, Sanitizer_StreamHandle stream) {
+bool save_log(struct launch_header header, struct access_log *log, CUmodule module,
+              Sanitizer_StreamHandle stream) {
     static struct access_log *copy; /* Touching so much fresh memory takes longer than the copy. */
     copy = copy ? copy : allocate(1, sizeof *copy);
     if (!SUCCEEDS(sanitizerMemcpyDeviceToHost(copy, log, sizeof *copy, stream)))

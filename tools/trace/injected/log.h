@@ -16,6 +16,7 @@ void note_memory(const Sanitizer_ResourceMemoryData *memory, bool is_live);
 struct access_log *new_log(CUcontext context, uint64_t only_blocks, Sanitizer_StreamHandle stream);
 
 /* Writes out the log of a launch that has ended. Returns false after a complaint. */
-bool save_log(struct launch_header header, struct access_log *log, CUmodule module, Sanitizer_StreamHandle stream);
+bool save_log(struct launch_header header, struct access_log *log, CUmodule module,
+              Sanitizer_StreamHandle stream);
 
 #endif

@@ -1,5 +1,5 @@
-// Runs at each access of a traced kernel. In a sample of the blocks, it counts what every request costs,
-// and logs the addresses of some that go to global memory.
+// Runs at each access of a traced kernel. In a sample of the blocks, it counts what every request
+// costs, and logs the addresses of some that go to global memory.
 #include <sanitizer_patching.h>
 
 #include "lib/trace/files.h"
@@ -45,7 +45,8 @@ __device__ int sample_number() {
     if (block + 2 >= blocks)
         return static_cast<int>(SAMPLED_BLOCKS - (blocks - block));
     const uint64_t step = (blocks - 2) / (pairs - 1);
-    const uint64_t pair = blocks >> 32 ? block / step : static_cast<unsigned>(block) / static_cast<unsigned>(step);
+    const uint64_t pair =
+        blocks >> 32 ? block / step : static_cast<unsigned>(block) / static_cast<unsigned>(step);
     const uint64_t within = block - pair * step;
     return pair < pairs - 1 && within < 2 ? static_cast<int>(2 * pair + within) : -1;
 }
@@ -118,14 +119,15 @@ __device__ bool are_paired(unsigned lanes, unsigned alike, unsigned apart) {
     return __all_sync(lanes, (lanes & partner) == 0 || (alike & partner) != 0);
 }
 
-// Shared memory serves as many lanes together as have 128 bytes between them, or twice as many if they
-// load in pairs. Each further element that they want from one bank takes a further pass.
+// Shared memory serves as many lanes together as have 128 bytes between them, or twice as many if
+// they load in pairs. Each further element that they want from one bank takes a further pass.
 __device__ Cost passes_of(unsigned lanes, Access access) {
     const unsigned width = max(access.size, bank_bytes);
     const unsigned element = static_cast<unsigned>(access.address) / width;
     const unsigned per_row = banks * bank_bytes / width;
     const unsigned alike = lanes_with(lanes, element);
-    const bool is_merged = access.kind == ACCESS_READ && (are_paired(lanes, alike, 1) || are_paired(lanes, alike, 2));
+    const bool is_merged =
+        access.kind == ACCESS_READ && (are_paired(lanes, alike, 1) || are_paired(lanes, alike, 2));
     const unsigned group = thread_number() % LANES / (is_merged ? 2 * per_row : per_row);
     const unsigned firsts = distinct_lanes(lanes, uint64_t{group} << 32 | element);
     const unsigned same_bank = lanes_with(lanes, group * banks + element % per_row);
@@ -135,12 +137,13 @@ __device__ Cost passes_of(unsigned lanes, Access access) {
             static_cast<unsigned>(__popc(distinct_lanes(lanes, group)))};
 }
 
-// Local memory is interleaved word by word, so lanes that agree on an index are coalesced. None of it
-// would be needed if the values stayed in registers.
+// Local memory is interleaved word by word, so lanes that agree on an index are coalesced. None of
+// it would be needed if the values stayed in registers.
 __device__ Cost local_sectors_of(unsigned lanes, Access access) {
     constexpr unsigned lanes_a_sector = sector_bytes / bank_bytes;
     const uint64_t word = static_cast<unsigned>(access.address) / bank_bytes;
-    const unsigned sectors = __popc(distinct_lanes(lanes, word * LANES + thread_number() % LANES / lanes_a_sector));
+    const unsigned sectors =
+        __popc(distinct_lanes(lanes, word * LANES + thread_number() % LANES / lanes_a_sector));
     return {sectors * max(access.size / bank_bytes, 1U), 0};
 }
 
@@ -150,7 +153,8 @@ __device__ int claim_entry(access_log *log, int slot, int sample, uint64_t earli
     constexpr unsigned shallow = 8;
     constexpr unsigned deep = 128;
     constexpr unsigned entries_a_site = STRAYS_A_SITE + KEPT_A_SITE;
-    const bool is_followed = thread_number() < LANES && sample % 16 == 0 && atomicAdd(&log->followed[slot][sample], 1) < deep;
+    const bool is_followed = thread_number() < LANES && sample % 16 == 0 &&
+                             atomicAdd(&log->followed[slot][sample], 1) < deep;
     if (earlier >= shallow && (earlier & (earlier - 1)) != 0 && !is_followed)
         return -1;
     const unsigned kept = atomicAdd(&log->sites[slot].kept, 1);
@@ -166,7 +170,8 @@ __device__ int claim_stray_entry(access_log *log, int slot) {
     if (once_set(&own.kept) > 0 || *static_cast<volatile unsigned *>(&own.strays) >= STRAYS_A_SITE)
         return -1;
     const unsigned strays = atomicAdd(&own.strays, 1);
-    return strays < STRAYS_A_SITE ? static_cast<int>(slot * (STRAYS_A_SITE + KEPT_A_SITE) + strays) : -1;
+    return strays < STRAYS_A_SITE ? static_cast<int>(slot * (STRAYS_A_SITE + KEPT_A_SITE) + strays)
+                                  : -1;
 }
 
 // Returns how many requests the block has made here before.
@@ -193,7 +198,9 @@ __device__ void note(void *data, Access access) {
     const int leader = __ffs(static_cast<int>(lanes)) - 1;
     Cost cost = {};
     if (sample >= 0)
-        cost = Space == IN_GLOBAL ? sectors_of(lanes, access) : Space == IN_SHARED ? passes_of(lanes, access) : local_sectors_of(lanes, access);
+        cost = Space == IN_GLOBAL   ? sectors_of(lanes, access)
+               : Space == IN_SHARED ? passes_of(lanes, access)
+                                    : local_sectors_of(lanes, access);
 
     int slot = (lanes & earlier_lanes()) == 0 ? find_site(log, access.key) : -1;
     int entry = -1;
@@ -227,7 +234,8 @@ __device__ void note(void *data, Access access) {
 
 // Atomics on shared memory wait for each other in any layout, so they are left out.
 template <memory_space Space>
-__device__ SanitizerPatchResult on_access(void *data, uint64_t pc, void *address, uint32_t size, uint32_t flags, const void *detail) {
+__device__ SanitizerPatchResult on_access(void *data, uint64_t pc, void *address, uint32_t size,
+                                          uint32_t flags, const void *detail) {
     constexpr unsigned prefetch_flag = 0x8; // CUDA 12.0 has no name for it.
     const unsigned kind = flags & ACCESS_ATOMIC;
     if (kind == 0 || (flags & prefetch_flag) || (Space == IN_SHARED && kind == ACCESS_ATOMIC))
@@ -242,14 +250,17 @@ __device__ SanitizerPatchResult on_access(void *data, uint64_t pc, void *address
 
 #define CALLBACK(name, space)                                                                      \
     extern "C" __device__ __noinline__ SanitizerPatchResult name(                                  \
-        void *data, uint64_t pc, void *address, uint32_t size, uint32_t flags, const void *detail) { \
+        void *data, uint64_t pc, void *address, uint32_t size, uint32_t flags,                     \
+        const void *detail) {                                                                      \
         return on_access<space>(data, pc, address, size, flags, detail);                           \
     }
 CALLBACK(on_global_access, IN_GLOBAL)
 CALLBACK(on_shared_access, IN_SHARED)
 CALLBACK(on_local_access, IN_LOCAL)
 
-extern "C" __device__ __noinline__ SanitizerPatchResult on_async_copy(void *data, uint64_t pc, void *source, uint32_t, uint32_t size) {
+extern "C" __device__ __noinline__ SanitizerPatchResult on_async_copy(void *data, uint64_t pc,
+                                                                      void *source, uint32_t,
+                                                                      uint32_t size) {
     if (source)
         note<IN_GLOBAL>(data, {pc, reinterpret_cast<uint64_t>(source), size, ACCESS_READ, ~0U});
     return SANITIZER_PATCH_SUCCESS;

@@ -16,7 +16,8 @@ static bool widen_grids(CUgraph graph) {
         CUDA_KERNEL_NODE_PARAMS parameters = {0};
         is_done = driver.cuGraphNodeGetType(nodes[n], &type) == CUDA_SUCCESS;
         if (type == CU_GRAPH_NODE_TYPE_GRAPH)
-            is_done = driver.cuGraphChildGraphNodeGetGraph(nodes[n], &child) == CUDA_SUCCESS && widen_grids(child);
+            is_done = driver.cuGraphChildGraphNodeGetGraph(nodes[n], &child) == CUDA_SUCCESS &&
+                      widen_grids(child);
         if (type != CU_GRAPH_NODE_TYPE_KERNEL)
             continue;
         is_done = driver.node_parameters(nodes[n], &parameters) == CUDA_SUCCESS;
@@ -32,7 +33,8 @@ static bool update(CUgraphExec graph, CUgraph model) {
     return driver.update_graph(graph, model, &outcome) == CUDA_SUCCESS;
 }
 
-/* An update passes over the nodes that have not changed. So every node is changed, and changed back. */
+/* An update passes over the nodes that have not changed. So every node is changed, and changed
+ * back. */
 bool refresh_graph(CUgraphExec graph, CUgraph blueprint) {
     CUgraph widened = NULL;
     if (!update(graph, blueprint) || driver.cuGraphClone(&widened, blueprint) != CUDA_SUCCESS)
@@ -40,6 +42,7 @@ bool refresh_graph(CUgraphExec graph, CUgraph blueprint) {
     const bool has_changed = widen_grids(widened) && update(graph, widened);
     driver.cuGraphDestroy(widened);
     if (!update(graph, blueprint))
-        die(EXIT_FAILED, "a graph could not be restored, and would compute something else; leave its kernels out with --filter");
+        die(EXIT_FAILED, "a graph could not be restored, and would compute something else; leave "
+                         "its kernels out with --filter");
     return has_changed;
 }

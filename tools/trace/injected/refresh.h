@@ -4,7 +4,8 @@
 
 #include "tools/trace/injected/driver.h"
 
-/* Gives it their present code, and says whether it could. `blueprint` is the graph that it was made from. */
+/* Gives it their present code, and says whether it could. `blueprint` is the graph that it was made
+ * from. */
 bool refresh_graph(CUgraphExec graph, CUgraph blueprint);
 
 #endif

@@ -78,8 +78,10 @@ static void write_target(void *context) {
     struct target *const target = context;
     bool is_whole = true;
     for (size_t row = 0; row < target->rows * target->slices && is_whole; row++) {
-        const size_t start = row / target->rows * target->slice_pitch + row % target->rows * target->row_pitch;
-        is_whole = write_at(target->first + start, target->row_bytes, target->offset + row * target->row_bytes);
+        const size_t start =
+            row / target->rows * target->slice_pitch + row % target->rows * target->row_pitch;
+        is_whole = write_at(target->first + start, target->row_bytes,
+                            target->offset + row * target->row_bytes);
     }
     if (!is_whole)
         complain("there was no room for its results; set TMPDIR to a folder that has some");
@@ -89,7 +91,8 @@ static void write_target(void *context) {
 /* The driver knows nothing of the host's ordinary memory. */
 static CUmemorytype memory_type_of(CUdeviceptr address) {
     unsigned type = 0;
-    return driver.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address) == CUDA_SUCCESS
+    return driver.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address) ==
+                   CUDA_SUCCESS
                ? (CUmemorytype)type
                : 0;
 }
@@ -101,20 +104,23 @@ static bool is_on_the_host(CUmemorytype declared, CUdeviceptr address) {
 
 /* NOLINTBEGIN(performance-no-int-to-ptr): the driver has addresses as integers */
 #define HOST_TARGET(copy)                                                                          \
-    (is_on_the_host((copy)->srcMemoryType, (copy)->srcDevice) || !is_on_the_host((copy)->dstMemoryType, (copy)->dstDevice) \
+    (is_on_the_host((copy)->srcMemoryType, (copy)->srcDevice) ||                                   \
+             !is_on_the_host((copy)->dstMemoryType, (copy)->dstDevice)                             \
          ? NULL                                                                                    \
-         : ((copy)->dstMemoryType == CU_MEMORYTYPE_HOST ? (const char *)(copy)->dstHost : (const char *)(copy)->dstDevice) + \
+         : ((copy)->dstMemoryType == CU_MEMORYTYPE_HOST ? (const char *)(copy)->dstHost            \
+                                                        : (const char *)(copy)->dstDevice) +       \
                (copy)->dstY * (copy)->dstPitch + (copy)->dstXInBytes)
 
-/* Its `first` is NULL unless the copy is from the GPU to the host. A synchronous call lacks only the
- * last member of its asynchronous twin. */
+/* Its `first` is NULL unless the copy is from the GPU to the host. A synchronous call lacks only
+ * the last member of its asynchronous twin. */
 static struct target target_of(struct followed call, const void *parameters, CUstream *stream) {
     const bool has_stream = call.queueing != AT_ONCE;
     if (call.form == IN_ROWS) {
         const cuMemcpy2DAsync_v2_params *const given = parameters;
         const CUDA_MEMCPY2D *const copy = given->pCopy;
         *stream = has_stream ? given->hStream : NULL;
-        return (struct target){HOST_TARGET(copy), copy->WidthInBytes, copy->Height, copy->dstPitch, 1, 0, 0};
+        return (struct target){
+            HOST_TARGET(copy), copy->WidthInBytes, copy->Height, copy->dstPitch, 1, 0, 0};
     }
     if (call.form == IN_SLICES) {
         const cuMemcpy3DAsync_v2_params *const given = parameters;
@@ -122,14 +128,21 @@ static struct target target_of(struct followed call, const void *parameters, CUs
         const size_t slice_pitch = copy->dstPitch * copy->dstHeight;
         const char *const first = HOST_TARGET(copy);
         *stream = has_stream ? given->hStream : NULL;
-        return (struct target){first ? first + copy->dstZ * slice_pitch : NULL, copy->WidthInBytes, copy->Height,
-                               copy->dstPitch, copy->Depth, slice_pitch, 0};
+        return (struct target){first ? first + copy->dstZ * slice_pitch : NULL,
+                               copy->WidthInBytes,
+                               copy->Height,
+                               copy->dstPitch,
+                               copy->Depth,
+                               slice_pitch,
+                               0};
     }
     const cuMemcpyAsync_params *const given = parameters;
     *stream = has_stream ? given->hStream : NULL;
-    const bool comes_back = call.form == FROM_DEVICE || (!is_on_the_host(CU_MEMORYTYPE_UNIFIED, given->src) &&
-                                                         is_on_the_host(CU_MEMORYTYPE_UNIFIED, given->dst));
-    return (struct target){comes_back ? (const char *)given->dst : NULL, given->ByteCount, 1, 0, 1, 0, 0};
+    const bool comes_back =
+        call.form == FROM_DEVICE || (!is_on_the_host(CU_MEMORYTYPE_UNIFIED, given->src) &&
+                                     is_on_the_host(CU_MEMORYTYPE_UNIFIED, given->dst));
+    return (struct target){
+        comes_back ? (const char *)given->dst : NULL, given->ByteCount, 1, 0, 1, 0, 0};
 }
 /* NOLINTEND(performance-no-int-to-ptr) */
 
@@ -165,7 +178,8 @@ void keep_results(CUpti_CallbackId id, const CUpti_CallbackData *call, const cha
     if (results < 0)
         return;
     if (launched)
-        snprintf(converter, sizeof converter, "%s", starts_with(launched, "_ZN8coalesce7drop_in") ? launched : "");
+        snprintf(converter, sizeof converter, "%s",
+                 starts_with(launched, "_ZN8coalesce7drop_in") ? launched : "");
     for (const struct followed *at = followed; at < followed + COUNT_OF(followed); at++) {
         if (at->id != id)
             continue;

@@ -35,7 +35,8 @@ size_t read_stopwatches(void) {
     toggle_relaxed_capture(&mode);
     for (; running_count > 0; ended++) {
         const struct stopwatch next = running[oldest];
-        const CUresult state = next.context ? driver.cuEventQuery(next.stop) : CUDA_ERROR_INVALID_CONTEXT;
+        const CUresult state =
+            next.context ? driver.cuEventQuery(next.stop) : CUDA_ERROR_INVALID_CONTEXT;
         if (state == CUDA_ERROR_NOT_READY)
             break;
         float ms = 0;
@@ -50,12 +51,14 @@ size_t read_stopwatches(void) {
     return ended;
 }
 
-struct stopwatch start_stopwatch(struct timing *timing, CUcontext context, CUstream stream, bool always) {
+struct stopwatch start_stopwatch(struct timing *timing, CUcontext context, CUstream stream,
+                                 bool always) {
     const bool is_sampled = !always && timing->turns >= ALWAYS_TIMED_TURNS &&
                             timing->covered_ns < SHORT_NS * timing->covered_turns;
     if (is_sampled && timing->turns % TURNS_A_SAMPLE != 0)
         return (struct stopwatch){0};
-    struct stopwatch stopwatch = {timing, is_sampled ? TURNS_A_SAMPLE : 1, context, stream, NULL, NULL};
+    struct stopwatch stopwatch = {timing, is_sampled ? TURNS_A_SAMPLE : 1, context, stream, NULL,
+                                  NULL};
     read_stopwatches();
     pthread_mutex_lock(&lock);
     const bool has_events = running_count < MOST_RUNNING && take_events(&stopwatch);
@@ -68,7 +71,8 @@ struct stopwatch start_stopwatch(struct timing *timing, CUcontext context, CUstr
 void stop_stopwatch(struct stopwatch stopwatch, bool is_queued) {
     if (!stopwatch.timing)
         return;
-    const bool is_running = is_queued && driver.cuEventRecord(stopwatch.stop, stopwatch.stream) == CUDA_SUCCESS;
+    const bool is_running =
+        is_queued && driver.cuEventRecord(stopwatch.stop, stopwatch.stream) == CUDA_SUCCESS;
     pthread_mutex_lock(&lock);
     if (is_running && running_count < MOST_RUNNING)
         running[(oldest + running_count++) % MOST_RUNNING] = stopwatch;

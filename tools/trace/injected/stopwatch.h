@@ -15,7 +15,8 @@ struct stopwatch {
 };
 
 /* Events cost a few microseconds, so unless `always`, short work is timed only now and then. */
-struct stopwatch start_stopwatch(struct timing *timing, CUcontext context, CUstream stream, bool always);
+struct stopwatch start_stopwatch(struct timing *timing, CUcontext context, CUstream stream,
+                                 bool always);
 void stop_stopwatch(struct stopwatch stopwatch, bool is_queued);
 
 /* Adds the times of the work that has ended, and returns how much that was. */

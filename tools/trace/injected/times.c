@@ -139,7 +139,8 @@ static const CUpti_CallbackId waits[] = {
 #endif
 };
 
-#define FOR_CALLS(at, list) for (const CUpti_CallbackId *at = (list); at < (list) + COUNT_OF(list); at++)
+#define FOR_CALLS(at, list)                                                                        \
+    for (const CUpti_CallbackId *at = (list); at < (list) + COUNT_OF(list); at++)
 
 /* That of cuLaunchKernelEx cannot be relied on. */
 static const char *symbol_of(CUpti_CallbackId id, const CUpti_CallbackData *call) {
@@ -148,7 +149,8 @@ static const char *symbol_of(CUpti_CallbackId id, const CUpti_CallbackData *call
 }
 
 /* A short program may be gone before the first regular flush, so its waits flush too. */
-static void on_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data) {
+static void on_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                    const void *data) {
     static atomic_uint flushed_waits;
     (void)unused;
     (void)domain;
@@ -178,7 +180,8 @@ __attribute__((visibility("default"))) int InitializeInjection(void) {
         return 1;
     CUpti_SubscriberHandle subscriber = NULL;
     /* An earlier client keeps what it has. */
-    if (cuptiSubscribe(&subscriber, on_call, NULL) == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
+    if (cuptiSubscribe(&subscriber, on_call, NULL) ==
+        CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
         complain_of_sharing();
         return 1;
     }

@@ -1,4 +1,25 @@
-# scripts/counters.sh: the range of the model's errors, for each kind of case.
+# Prints the range of the model's errors for each kind of case, from a file that scripts/counters.sh wrote.
+function cell(name) { return $at[name] }
+
+# A grid whose rows and columns stand in the order in which they first came.
+function put(row, column, text) {
+    if (!(row in has_row)) rows[has_row[row] = ++row_count] = row
+    if (!(column in has_column)) columns[has_column[column] = ++column_count] = column
+    cells[row, column] = text
+}
+function print_grid(corner,    r, c, rule) {
+    printf "| %s |", corner
+    for (c = 1; c <= column_count; c++) { printf " %s |", columns[c]; rule = rule "--:|" }
+    print "\n|---|" rule
+    for (r = 1; r <= row_count; r++) {
+        printf "| %s |", rows[r]
+        for (c = 1; c <= column_count; c++) printf " %s |", (rows[r], columns[c]) in cells ? cells[rows[r], columns[c]] : "-"
+        print ""
+    }
+}
+
+FNR == 1 { for (c = 1; c <= NF; c++) at[$c] = c; next }
+
 function widen(kind, what, error) {
     if (error == "") return
     if (!((kind, what) in low) || error + 0 < low[kind, what]) low[kind, what] = error + 0
