@@ -102,7 +102,8 @@ choose_arch() {
 
 check() {
     local version
-    version=$(release 2>/dev/null) && [ -n "$version" ] ||
+    version=$(release 2>/dev/null) || version=''
+    [ -n "$version" ] ||
         refuse "NVCC is '${nvcc[*]}', which does not run an nvcc: pass NVCC=/path/to/nvcc."
     [ "${version%%.*}" -ge 12 ] ||
         refuse "Coalesce needs CUDA 12.0 or later, and $nvcc_program is $version: pass NVCC=/path/to/a/newer/nvcc."

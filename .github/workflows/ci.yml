@@ -16,3 +16,13 @@ jobs:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+        env:
+          PAGE_IS_CHECKED_ELSEWHERE: 1
+
+  page:
+    runs-on: ubuntu-24.04
+    container: debian:12
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - run: .ci/page

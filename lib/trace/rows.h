@@ -55,7 +55,6 @@ enum { TRACE_FORMAT = 2 };
     X(least_traffic, COUNT, TRIAL, OPTIONAL)                                                       \
     X(run_ms, REAL, RUN, OPTIONAL)                                                                 \
     X(copies_ms, REAL, RUN, OPTIONAL)                                                              \
-    X(device_threads, COUNT, RUN, OPTIONAL)                                                        \
     X(cause, TEXT, TRIAL, OPTIONAL)                                                                \
     X(access, TEXT, TRIAL, OPTIONAL)                                                               \
     X(line_requests, COUNT, TRIAL, OPTIONAL)                                                       \
@@ -66,7 +65,8 @@ enum { TRACE_FORMAT = 2 };
     X(name, TEXT, TRIAL, OPTIONAL)                                                                 \
     X(parameter, TEXT, TRIAL, OPTIONAL)                                                            \
     X(file, TEXT, TRIAL, OPTIONAL)                                                                 \
-    X(source, TEXT, TRIAL, OPTIONAL)
+    X(source, TEXT, TRIAL, OPTIONAL)                                                               \
+    X(device_threads, COUNT, RUN, OPTIONAL)
 
 struct trace_row {
     TRACE_COLUMNS(AS_MEMBER)

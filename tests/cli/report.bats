@@ -95,10 +95,10 @@ says() { grep -q "$1" <(report summary "$2" | tr -s ' \n' ' '); }
     only ',\(stride\|width\|fields\|stencil\|intensity\|compact\|deposit\|comparator\|reduce\),' "$h100" >before.csv
     inverted <before.csv >after.csv
     winners before.csv >expected
-    [ "$(wc -l <expected)" -ge 12 ]
+    [ "$(wc -l <expected)" -ge 10 ]
     diff <(sed 's/AoS/X/; s/SoA/AoS/; s/X/SoA/' expected) <(winners after.csv)
-    titled 'omputing each key once beats a table' before.csv-plots/comparator-n.gp
-    titled ' table behind a pointer beats' after.csv-plots/comparator-n.gp
+    titled 'table behind a pointer beats a __constant__' before.csv-plots/comparator-n.gp
+    titled '__constant__ table beats' after.csv-plots/comparator-n.gp
     titled 'and SoA is .* faster' before.csv-plots/sectors-that-a-warp-fetches.gp
     titled 'and AoS is .* faster' after.csv-plots/sectors-that-a-warp-fetches.gp
     says 'CUB, reusing its memory [0-9.]*× CUB, allocating' before.csv

@@ -103,7 +103,8 @@ class Page(unittest.TestCase):
 
     def test_the_ranking_is_that_of_the_command_line(self):
         self.open(6)
-        printed = [line.strip("| ").split(" | ") for line in report("rank", "--format", "markdown", *self.runs[:6]).splitlines() if line.startswith("| ")]
+        lines = report("rank", "--format", "markdown", *self.runs[:6]).splitlines()
+        printed = [line.strip("| ").split(" | ") for line in lines if line.startswith("| ")]
         self.assertEqual(self.texts(".scores tbody th, .scores tbody td"), [cell for line in printed[-6:] for cell in line])
 
     def test_the_answers_are_those_of_the_command_line(self):

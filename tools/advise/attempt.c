@@ -10,7 +10,8 @@
 #include "lib/trace/run.h"
 #include "lib/trace/times.h"
 
-static const double steady_within = 1.01;
+/* A smaller difference counts as a tie. */
+static const double steady_within = 1.03;
 
 static void show_the_end_of(const char *text) {
     enum { SHOWN_BYTES = 2000 };

@@ -121,6 +121,10 @@ def check_bars(script):
                 expect(f"bars: {headline}", text, value)
 
 
+def places_of(row):
+    return row["n"], row["record_bytes"], row["touched_bytes"], row["workload"].split("=")[-1]
+
+
 def check_lines(script):
     given = settings(script)
     blocks = script.with_suffix(".dat").read_text(encoding="utf-8").split("\n\n\n")
@@ -130,7 +134,7 @@ def check_lines(script):
             run = runs[("H100", "H200").index(given[f"line_{line}"])]
             rows = [row for row in run if row["experiment"] == given["subheading"].split(":")[0]]
             for place, value, *_ in map(str.split, blocks[line - 1].strip().splitlines()):
-                there = [row for row in rows if place in (row["n"], row["record_bytes"], row["touched_bytes"], row["workload"].split("=")[-1])]
+                there = [row for row in rows if place in places_of(row)]
                 if measure == "speed-up":
                     variant, baseline = words.split(" over ")
                     values = [ms(named(there, baseline)) / ms(named(there, variant))]
