@@ -14,6 +14,7 @@
 #include <thrust/fill.h>
 #include <thrust/functional.h>
 #include <thrust/gather.h>
+#include <thrust/pair.h>
 #include <thrust/partition.h>
 #include <thrust/remove.h>
 #include <thrust/reverse.h>
