@@ -1,4 +1,5 @@
 /* Which results count as the same. */
+#include <limits.h>
 #include <math.h>
 #include <stddef.h>
 
@@ -136,6 +137,25 @@ TEST(results_that_vary_by_themselves_prove_nothing) {
     }
 }
 
+TEST(results_that_are_mostly_nan_prove_nothing) {
+    for (unsigned lost = COUNT / 2; lost <= COUNT / 2 + 1; lost++) {
+        start(0);
+        for (unsigned i = 0; i < lost; i++) {
+            doubles[0][i] = -NAN;
+            memcpy(&floats[0][i], &(int){INT_MAX}, sizeof(float));
+            words[0][i] = INT_MAX;
+        }
+        JUDGE(doubles, false);
+        assert_int_equal(obstacle_in(&truth) != NULL, lost > COUNT / 2);
+        JUDGE(floats, false);
+        assert_int_equal(obstacle_in(&truth) != NULL, lost > COUNT / 2);
+        /* These are the distances of a search that has reached few nodes. */
+        words[0][COUNT - 1] = 3;
+        JUDGE(words, false);
+        assert_null(obstacle_in(&truth));
+    }
+}
+
 TEST(printed_lines_are_shown_unless_they_vary_by_themselves) {
     struct known_output known = {0};
     learn_output(&known, "took 12 ms\nenergy 1.5\n");
@@ -156,6 +176,7 @@ int main(void) {
         cmocka_unit_test(integers_have_to_be_exact),
         cmocka_unit_test(the_noise_of_one_racy_sum_counts_for_its_neighbours),
         cmocka_unit_test(results_that_vary_by_themselves_prove_nothing),
+        cmocka_unit_test(results_that_are_mostly_nan_prove_nothing),
         cmocka_unit_test(printed_lines_are_shown_unless_they_vary_by_themselves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

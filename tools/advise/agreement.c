@@ -232,6 +232,33 @@ bool varies(const struct truth *truth) {
     return false;
 }
 
+/* The GPU's arithmetic gives these NaNs. A float's is also INT_MAX, so it counts only in a copy
+ * without small integers. */
+static bool is_mostly_nan(const struct copy *copy) {
+    const uint32_t float_nan = 0x7FFFFFFF;
+    const uint64_t double_nan = 0x7FF8000000000000;
+    const struct column words = {.stride = 4, .size = 4, .mask = UINT32_MAX};
+    const struct column doubles = {.stride = 8, .size = 8, .mask = INT64_MAX};
+    size_t float_bytes = 0;
+    size_t double_bytes = 0;
+    bool has_integers = false;
+    for (size_t i = 0; i < copy->size / words.size; i++) {
+        const uint64_t bits = bits_at(&words, copy->bytes, i);
+        float_bytes += bits == float_nan ? words.size : 0;
+        has_integers = has_integers || (bits != 0 && is_a_plausible_integer(bits, words.size));
+    }
+    for (size_t i = 0; i < copy->size / doubles.size; i++)
+        double_bytes += bits_at(&doubles, copy->bytes, i) == double_nan ? doubles.size : 0;
+    return 2 * (double_bytes + (has_integers ? 0 : float_bytes)) > copy->size;
+}
+
+static const struct copy *last_of_the_largest(const struct results *run) {
+    const struct copy *largest = run->copies;
+    for (const struct copy *copy = run->copies; copy < run->copies + run->count; copy++)
+        largest = copy->size >= largest->size ? copy : largest;
+    return largest;
+}
+
 const char *obstacle_in(const struct truth *truth) {
     for (const struct results *run = truth->runs; run < truth->runs + truth->count; run++) {
         if (run->is_lost)
@@ -240,6 +267,9 @@ const char *obstacle_in(const struct truth *truth) {
         if (run->size == 0)
             return "it copies nothing from the GPU; let it fetch its results with cudaMemcpy, even "
                    "if they are in managed memory";
+        if (is_mostly_nan(last_of_the_largest(run)))
+            return "most of its results are NaN, as a wrong layout's would be too; give it a "
+                   "problem on which it stays finite";
         if (!has_same_copies(run, truth->runs))
             return "it copies other amounts from the GPU in each run; give it a fixed seed and a "
                    "fixed number of steps";
