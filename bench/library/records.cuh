@@ -56,12 +56,12 @@ void output_records(coalesce_trial *t, Record *records, size_t n) {
 }
 
 // Calls Call::run<Side, Record>(t) for the record whose size the setting is. Each benchmark then
-// needs about 20 GB.
+// needs about 5 GB.
 template <class Call, class Side, unsigned Align, unsigned... Bytes>
 void with_record(coalesce_trial *t) {
-    constexpr size_t most_bytes = 4'500'000'000;
+    constexpr size_t most_bytes = 1'100'000'000;
     if (t->n * t->setting > most_bytes)
-        coalesce_skip(t, "the records would take over 4.5 GB");
+        coalesce_skip(t, "the records would take over 1.1 GB");
     t->useful_bytes = 2 * t->n * t->setting;
     ((t->setting == Bytes ? Call::template run<Side, record<Bytes, Align>>(t) : void()), ...);
 }
