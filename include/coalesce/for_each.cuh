@@ -58,7 +58,9 @@ cudaError_t visit_whole(T *records, size_t n, Functor functor, cudaStream_t stre
 
 template <class T, class Functor>
 cudaError_t visit_as_is_fastest(T *records, size_t n, Functor functor, cudaStream_t stream) {
-    if (is_too_little_to_stage(sizeof(T), n))
+    // Lanes that each have one aligned vector are coalesced as they are.
+    constexpr bool is_one_vector = sizeof(T) == vector_bytes && alignof(T) == vector_bytes;
+    if (is_one_vector || is_too_little_to_stage(sizeof(T), n))
         return visit_directly(records, n, functor, stream);
     footprint use = {};
     COALESCE_TRY((find_footprint<T, Functor>(&use)));

@@ -91,7 +91,9 @@ struct on_writable_copy {
 
     __device__ void operator()(const T &record, size_t i) {
         alignas(T) unsigned char bytes[sizeof(T)];
-        const blob_like<T> chunks = same_bytes<blob_like<T>>(record);
+        // A memcpy from shared memory would load single bytes.
+        const blob_like<T> chunks =
+            *reinterpret_cast<const blob_like<T> *>(__builtin_addressof(record));
         memcpy(bytes, &chunks, sizeof bytes);
         call(functor, *reinterpret_cast<T *>(bytes), i, 0);
     }

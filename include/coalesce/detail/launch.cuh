@@ -84,41 +84,50 @@ cudaError_t launch(void (*kernel)(Parameters...), geometry shape, size_t n, cuda
     return launch_function(reinterpret_cast<const void *>(kernel), shape, n, stream, arguments);
 }
 
-// Each thread calls body(i) for `Steps` indices.
-template <unsigned Steps, class Body>
+template <class Body>
 __global__ void index_kernel(size_t n, Body body) {
-    const unsigned per_block = Steps > 1 ? Steps * block_threads : blockDim.x;
-    const size_t block_first = blockIdx.x * size_t{per_block};
-    const size_t first = block_first + threadIdx.x;
-    if constexpr (Steps > 1) {
-        // With no guards, the loads of the steps overlap.
-        if (n - block_first >= per_block) {
-#pragma unroll
-            for (unsigned step = 0; step < Steps; step++)
-                body(first + step * block_threads);
-            return;
-        }
-    }
-#pragma unroll 1
-    for (unsigned step = 0; step < Steps; step++)
-        if (first + step * block_threads < n)
-            body(first + step * block_threads);
+    const size_t i = blockIdx.x * size_t{blockDim.x} + threadIdx.x;
+    if (i < n)
+        body(i);
 }
 
 template <class Body>
 cudaError_t for_each_index(size_t n, Body body, cudaStream_t stream,
                            geometry shape = one_thread_each) {
-    return launch(index_kernel<1, Body>, shape, n, stream, n, body);
+    return launch(index_kernel<Body>, shape, n, stream, n, body);
 }
 
-// The same where body(i) works on a record of `Bytes` in global memory. A thread takes two if they
-// are narrow, or blocks would end faster than an SM can start them. It also does if they are so
-// wide that an SM may have registers for only one block.
+// Each thread calls body(i) for `steps` indices, which are at most `MostSteps`.
+template <unsigned MostSteps, class Body>
+__global__ void steps_kernel(size_t n, unsigned steps, Body body) {
+    const size_t block_first = blockIdx.x * size_t{steps * block_threads};
+    const size_t first = block_first + threadIdx.x;
+    // With no guards, the loads of the steps overlap.
+    if (MostSteps > 1 && steps == MostSteps && n - block_first >= MostSteps * block_threads) {
+#pragma unroll
+        for (unsigned step = 0; step < MostSteps; step++)
+            body(first + step * block_threads);
+        return;
+    }
+#pragma unroll 1
+    for (unsigned step = 0; step < steps; step++)
+        if (first + step * block_threads < n)
+            body(first + step * block_threads);
+}
+
+// Calls body(i), which works on a record of `Bytes` in global memory. Of many records a thread
+// takes two if they are narrow, or blocks would end faster than an SM can start them. It also does
+// if they are so wide that an SM may have registers for only one block.
 template <unsigned Bytes, class Body>
 cudaError_t for_each_record(size_t n, Body body, cudaStream_t stream) {
-    constexpr unsigned steps = Bytes <= 8 || Bytes > 512 ? 2 : 1;
-    return launch(index_kernel<steps, Body>, {block_threads, block_threads * steps}, n, stream, n,
-                  body);
+    constexpr unsigned most_steps = Bytes <= 8 || Bytes > 512 ? 2 : 1;
+    if constexpr (most_steps == 1 && Bytes <= tuning::widest_unlooped_record) {
+        return for_each_index(n, body, stream);
+    } else {
+        const unsigned steps = n < tuning::several_steps_from ? 1 : most_steps;
+        return launch(steps_kernel<most_steps, Body>, {block_threads, block_threads * steps}, n,
+                      stream, n, steps, body);
+    }
 }
 
 // Calls body(in, out) with both as blobs of the widest chunks that their addresses allow.

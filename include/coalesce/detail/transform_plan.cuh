@@ -20,9 +20,11 @@ struct keep_result {
 
 template <class In, class Out, class Functor>
 struct needs_assignment {
-    __device__ bool operator()(size_t) const {
-        using result = decltype(std::declval<Functor &>()(std::declval<In &>()));
-        return !is_stored_as_bytes<Out, result>;
+    In *record;
+    Functor functor;
+
+    __device__ bool operator()(size_t) {
+        return !is_stored_as_bytes<Out, decltype(functor(*record))>;
     }
 };
 
@@ -32,8 +34,8 @@ struct has_a_loop {
     const blob_like<In> *record;
     Functor functor;
 
-    __device__ bool operator()(size_t) const {
-        using result = decltype(std::declval<Functor &>()(std::declval<In &>()));
+    __device__ bool operator()(size_t) {
+        using result = decltype(functor(*static_cast<In *>(nullptr)));
         if constexpr (is_stored_as_bytes<Out, result>) {
             const blob_like<In> loaded = *record;
             const probed_record<Out> first = result_for(loaded);

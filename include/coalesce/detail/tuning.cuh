@@ -49,6 +49,13 @@ constexpr unsigned tabulate_warps = 14;
 // A tile of wide records has few threads, and this many keep up with looking for its changes.
 constexpr unsigned comparing_threads = 64;
 
+// ---- Direct access.
+
+// Fewer records than this need a thread each to fill the GPU.
+constexpr size_t several_steps_from = 256 << 10;
+// Outside a loop, nvcc can leave a wider record in local memory, which doubles the time.
+constexpr unsigned widest_unlooped_record = 128;
+
 // ---- for_each_member.
 
 // Small blocks let the limit on bytes in flight be met closely.
