@@ -37,7 +37,7 @@ enum {
     /* product: a thread has so many vectors in flight. A column-major block takes so many columns.
      */
     PRODUCT_DEPTH = 4,
-    PRODUCT_BLOCK_COLUMNS = 128,
+    PRODUCT_BLOCK_COLUMNS = 32,
 
     /* neighbours: a block of this size pays for loading its window. */
     NEIGHBOUR_THREADS = 512,
