@@ -93,18 +93,15 @@ void print_finding(FILE *out, const struct trace *trace, const struct trace_row 
     free(text);
 }
 
-/* This is its kernel's time, in proportion to its part of the kernel's traffic. It only sets the
- * order. */
+/* This is its kernel's time, in proportion to its part of the kernel's traffic. A kernel that waits
+ * for atomics or lacks threads has all of its time at stake. This only sets the order. */
 static double cost_of(const struct trace_row *finding) {
     const double kernel_ms =
         ranking_ms(finding->total_ms, (double)finding->launches * (double)finding->traffic);
-    const bool wastes_traffic =
-        !has_cause(finding, CAUSE_CONTENDED) && !has_cause(finding, CAUSE_FEW_THREADS);
-    const double waste = wastes_traffic
-                             ? (double)(finding->line_traffic - finding->line_least_traffic)
-                             : (double)finding->line_traffic;
-    return kernel_ms *
-           (has_cause(finding, CAUSE_FEW_THREADS) ? 1 : waste / (double)finding->traffic);
+    if (has_cause(finding, CAUSE_CONTENDED) || has_cause(finding, CAUSE_FEW_THREADS))
+        return kernel_ms;
+    const double waste = (double)(finding->line_traffic - finding->line_least_traffic);
+    return kernel_ms * waste / (double)finding->traffic;
 }
 
 /* Findings that one fix mends. */
