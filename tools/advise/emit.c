@@ -206,14 +206,17 @@ static char *check_header(struct emission *emission, const struct candidate *can
     return messages;
 }
 
-char *emit_header(struct emission *emission, const struct candidate *candidate) {
-    char *const messages = check_header(emission, candidate);
-    if (messages)
-        return messages;
+void rewrite_header(const struct emission *emission, const struct candidate *candidate) {
     struct draft draft = start_draft(emission->path);
     write_header(draft.out, emission, candidate);
     finish_draft(&draft);
-    return NULL;
+}
+
+char *emit_header(struct emission *emission, const struct candidate *candidate) {
+    char *const messages = check_header(emission, candidate);
+    if (!messages)
+        rewrite_header(emission, candidate);
+    return messages;
 }
 
 void print_emission(FILE *out, const struct emission *emission, const struct candidate *candidate) {

@@ -21,6 +21,8 @@ struct emission {
 /* Writes it only if it compiles beside the user's header.
  * If not, returns what the compiler said. */
 char *emit_header(struct emission *emission, const struct candidate *candidate);
+/* The same once a header has been emitted. It runs no compiler, which an interrupt could end. */
+void rewrite_header(const struct emission *emission, const struct candidate *candidate);
 
 /* What was written, and what the user has to know of its names. */
 void print_emission(FILE *out, const struct emission *emission, const struct candidate *candidate);

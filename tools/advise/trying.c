@@ -146,9 +146,7 @@ static void print_attempts(FILE *out, const struct trier *trier) {
 }
 
 static void leave_as(struct trier *trier, const struct tried *tried) {
-    if (emit_header(trier->emission, candidate_of(trier, tried)))
-        die(EXIT_FAILED, "the header for %s no longer compiles, so %s is left for another layout",
-            tried->attempt.name, trier->emission->path);
+    rewrite_header(trier->emission, candidate_of(trier, tried));
 }
 
 static void build_again(const struct trier *trier) {
