@@ -93,14 +93,15 @@ static const char *value_of_flag(struct texts flags, size_t at, const char *name
 /* The archives that -L and -l name become part of the program, so they must not change either. */
 static struct texts libraries_named_in(struct texts flags) {
     struct texts found = {0};
-    for (size_t folder = 0; folder < flags.count; folder++)
-        for (size_t name = 0; name < flags.count; name++) {
-            const char *const in = value_of_flag(flags, folder, "-L");
+    for (size_t folder = 0; folder < flags.count; folder++) {
+        const char *const in = value_of_flag(flags, folder, "-L");
+        for (size_t name = 0; in && name < flags.count; name++) {
             const char *const library = value_of_flag(flags, name, "-l");
-            const char *const path = in && library ? text_of("%s/lib%s.a", in, library) : NULL;
+            const char *const path = library ? text_of("%s/lib%s.a", in, library) : NULL;
             if (path && is_regular_file(path))
                 ADD_TEXT(found, path);
         }
+    }
     return found;
 }
 

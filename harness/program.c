@@ -176,9 +176,10 @@ int run_suite(struct suite whole, struct options *options) {
         print_verified(&run);
     else
         print_answers(stdout, &run, AS_TEXT);
-    if (how->csv.path)
+    if (how->csv.path) {
         printf("Results: %s\n", how->csv.path);
-    if (suite.is_users && has_a_time(&run) && is_regular_file(how->csv.path))
-        draw(how->csv.path);
+        if (suite.is_users && has_a_time(&run) && is_regular_file(how->csv.path))
+            draw(how->csv.path);
+    }
     return finish_output(any_failed(&run) ? EXIT_FAILED : EXIT_DONE);
 }

@@ -1,5 +1,6 @@
 #include "kernels/transfer.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -42,7 +43,7 @@ C_API create_host_records(upload_job *job, const void *original) {
         if (job->pinned)
             TRY(cudaMallocHost(&kept.memory, bytes));
         else
-            kept.memory = static_cast<unsigned *>(malloc(bytes));
+            kept.memory = static_cast<unsigned *>(malloc(std::max<size_t>(bytes, 1)));
     }
     job->host = kept.memory;
     if (!job->host)

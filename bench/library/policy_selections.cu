@@ -35,7 +35,7 @@ struct removing {
     template <class Record, class Policy>
     static void run(coalesce_trial *t, Policy policy) {
         Record *const p = input_records<Record>(t);
-        Record *end = nullptr;
+        Record *end = p;
         while (coalesce_timed(t))
             end = thrust::remove_if(policy, p, p + t->n, is_small{});
         output_records(t, p, end - p);
@@ -50,7 +50,7 @@ struct copying {
     static void run(coalesce_trial *t, Policy policy) {
         Record *const p = input_records<Record>(t);
         Record *const out = coalesce_array<Record>(t, t->n);
-        Record *end = nullptr;
+        Record *end = out;
         while (coalesce_timed(t))
             end = thrust::copy_if(policy, p, p + t->n, out, Predicate{});
         output_records(t, out, end - out);
@@ -63,7 +63,7 @@ struct dropping_repeats {
     template <class Record, class Policy>
     static void run(coalesce_trial *t, Policy policy) {
         Record *const p = input_records<Record>(t);
-        Record *end = nullptr;
+        Record *end = p;
         while (coalesce_timed(t))
             end = thrust::unique(policy, p, p + t->n, are_alike{});
         output_records(t, p, end - p);

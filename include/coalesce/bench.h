@@ -160,10 +160,12 @@ void coalesce_add_sizes(const coalesce_experiment *experiment, size_t smallest, 
 #define COALESCE_COUNT(array) (sizeof(array) / sizeof *(array))
 #define COALESCE_SEMICOLON struct coalesce_needs_a_semicolon
 
-#ifdef __NVCC__
+#ifdef __CUDACC__
 /* The target of this kernel is that of the file's own. */
 static __global__ void coalesce_empty_kernel() {}
+#endif
 
+#ifdef __NVCC__
 static inline coalesce_build coalesce_this_build(void) {
     return {reinterpret_cast<const void *>(coalesce_empty_kernel), __CUDACC_VER_MAJOR__,
             __CUDACC_VER_MINOR__, __CUDACC_VER_BUILD__, CUB_VERSION};

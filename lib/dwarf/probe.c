@@ -308,7 +308,7 @@ struct probe compile_probe(const struct source *source) {
         if (!messages) {
             note_what_was_read(&probe);
             probe.library = link_probe();
-            if (!probe.attempt->with_nvcc && !source->is_c)
+            if (!probe.attempt->with_nvcc && said && !source->is_c)
                 check_same_in_c(&probe, said);
             free(said);
             return probe;

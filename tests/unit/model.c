@@ -96,8 +96,8 @@ TEST(pieces_are_aligned_and_cover_the_used_bytes) {
         const struct pieces pieces = plain_pieces(&layout, &usage, USE_READ);
         unsigned bytes = 0;
         for (unsigned p = 0; p < pieces.count; p++) {
-            assert_int_equal((pieces.at[p].offset | layout.groups[pieces.at[p].group].align) %
-                                 pieces.at[p].size,
+            assert_int_equal((pieces.at[p].offset | layout.groups[pieces.at[p].group].align) &
+                                 (pieces.at[p].size - 1),
                              0);
             bytes += pieces.at[p].size;
         }

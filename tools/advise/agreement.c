@@ -303,7 +303,8 @@ struct agreement compare_results(struct truth *truth, const struct results *run)
     }
     for (size_t c = 0, next = 0; c < first->count; c++) {
         struct copy *const copy = &first->copies[c];
-        struct column column = {.truth_count = truth->count,
+        struct column column = {.truths = {copy->bytes},
+                                .truth_count = truth->count,
                                 .judged = take_pieces(run, &next, copy)};
         bool is_identical = false;
         for (size_t t = 0; t < truth->count && column.judged; t++) {

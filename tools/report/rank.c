@@ -154,9 +154,9 @@ static double *parse_prices(const struct runs *runs, struct texts texts) {
     double *const prices = texts.count ? allocate(runs->count, sizeof *prices) : NULL;
     for (size_t i = 0; i < texts.count; i++) {
         const char *const sign = strrchr(texts.all[i], '=');
-        char *end = NULL;
-        const double price = sign ? strtod(sign + 1, &end) : 0;
-        if (!(price > 0 && isfinite(price)) || *end || sign == texts.all[i])
+        char *end;
+        const double price = strtod(sign ? sign + 1 : "", &end);
+        if (!(price > 0 && isfinite(price)) || *end || !sign || sign == texts.all[i])
             die(EXIT_BAD_INPUT,
                 "--price takes a run's name and a number above 0, such as H100=2.5, not '%s'",
                 texts.all[i]);

@@ -176,7 +176,8 @@ struct kernels find_kernels(const char *folder, const struct timed_program *prog
     }
     for (size_t k = 0; k < kernels.count; k++)
         add_up(&kernels.all[k], k, kinds, program->count);
-    qsort(kernels.all, kernels.count, sizeof *kernels.all, by_weight);
+    if (kernels.count > 0)
+        qsort(kernels.all, kernels.count, sizeof *kernels.all, by_weight);
     free(kinds);
     return kernels;
 }

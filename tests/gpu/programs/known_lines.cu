@@ -119,7 +119,7 @@ __global__ void local_array(float *values, unsigned count) {
 #pragma unroll 1
     for (unsigned k = 0; k < count; k++)
         own[k] = static_cast<float>(k); // local-memory
-    values[thread_index()] = own[blockIdx.x % count]; // local-memory
+    values[thread_index()] = own[blockIdx.x % 4]; // local-memory
 }
 
 __global__ void one_counter(float *total) {
@@ -173,4 +173,5 @@ int main(int argc, char **) { // NOLINT(bugprone-exception-escape): a crash fail
         check(cudaGetLastError());
     }
     check(cudaDeviceSynchronize());
+    return 0;
 }

@@ -93,7 +93,9 @@ __device__ unsigned lanes_with(unsigned lanes, uint64_t value) {
 #else
     unsigned alike = 0;
     for (unsigned rest = lanes; rest; rest &= rest - 1)
-        alike |= __shfl_sync(lanes, value, __ffs(rest) - 1) == value ? rest & (0 - rest) : 0;
+        alike |= __shfl_sync(lanes, value, __ffs(static_cast<int>(rest)) - 1) == value
+                     ? rest & (0 - rest)
+                     : 0;
     return alike;
 #endif
 }
