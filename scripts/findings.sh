@@ -4,7 +4,7 @@
 #
 # A block runs from one of these to <!-- end -->:
 #   <!-- coalesce-report ARGUMENTS -->     its tables
-#   <!-- case EXPERIMENT WORDS -->         the table of the headline case that starts with WORDS
+#   <!-- case EXPERIMENT WORDS -->         the table of the headline case that starts with WORDS, on each card that has it
 #   <!-- layouts REGEX -->                 those lines of the H100's summary
 #   <!-- model errors -->                  how far the traffic model is from the H100's counters
 set -euo pipefail
@@ -18,8 +18,10 @@ report() (cd results/reference && "$report" "$@")
 
 # Each fails if it finds nothing.
 one_case() {
+    local cards
+    mapfile -t cards < <(cd results/reference && grep -l "^[^,]*,[^,]*,$1," ./*.csv)
     awk -v RS= -v words="| ${*:2}" 'index($0, words) == 1 { print "\n" $0; found = 1 } END { exit !found }' \
-        <(report table h100.csv h200.csv --experiment "$1" --format markdown)
+        <(report table "${cards[@]}" --experiment "$1" --format markdown)
 }
 layouts() {
     awk -v wanted="^[|] ($*)" '/^[|] Which layout/ { print "\n" $0; getline; print } $0 ~ wanted { print; found = 1 }
