@@ -14,7 +14,7 @@ struct residency {
     unsigned fewest_blocks = 0;
 
     // The result is 0 for no limit.
-    constexpr unsigned blocks_on(int major_capability) const {
+    COALESCE_HOST_DEVICE constexpr unsigned blocks_on(int major_capability) const {
         if (block_bytes == 0)
             return fewest_blocks;
         const unsigned wanted_bytes =

@@ -11,7 +11,7 @@ namespace coalesce::detail::tuning {
 
 // An SM keeps DRAM busy with about this many bytes in flight. More resident blocks only scatter the
 // accesses over more DRAM pages.
-constexpr unsigned in_flight_bytes(int major_capability) {
+COALESCE_HOST_DEVICE constexpr unsigned in_flight_bytes(int major_capability) {
     if (major_capability >= 10)
         return 64 << 10; // This is CUB's figure, and we have not measured it.
     if (major_capability == 9)
@@ -24,7 +24,7 @@ constexpr unsigned in_flight_bytes(int major_capability) {
 // L2 keeps about this much of a kernel's output while its input streams through: the largest power
 // of two within a third of its size.
 constexpr size_t fewest_cached_bytes = 256 << 10;
-constexpr size_t cached_bytes(size_t l2_bytes) {
+COALESCE_HOST_DEVICE constexpr size_t cached_bytes(size_t l2_bytes) {
     size_t bytes = fewest_cached_bytes;
     while (2 * bytes <= l2_bytes / 3)
         bytes *= 2;
