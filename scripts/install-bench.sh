@@ -14,6 +14,7 @@ for link in "$(dirname "$library")"/coalesce/*; do
     *) cp -P "$link" "$prefix/lib/coalesce" ;;
     esac
 done
-filled() { sed "s/@VERSION@/$version/; s/@FLAGS@/$flags/" "$here/package/$1"; }
-filled coalesce-bench.pc >"$prefix/share/pkgconfig/coalesce-bench.pc"
-filled coalesce-bench.cmake >"$prefix/share/cmake/coalesce/coalesce-bench.cmake"
+filled() { sed "s/@VERSION@/$version/; s/@FLAGS@/$2/" "$here/package/$1"; }
+filled coalesce-bench.pc "$flags" >"$prefix/share/pkgconfig/coalesce-bench.pc"
+# In a generator expression a comma ends an option, so each needs its own prefix.
+filled coalesce-bench.cmake "LINKER:${flags//,/,LINKER:}" >"$prefix/share/cmake/coalesce/coalesce-bench.cmake"

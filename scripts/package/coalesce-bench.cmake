@@ -6,6 +6,6 @@ if(NOT TARGET coalesce::bench)
         IMPORTED_LOCATION "${_coalesce_lib}/libcoalesce-bench.a"
         INTERFACE_LINK_DIRECTORIES "${_coalesce_lib}/coalesce"
         INTERFACE_LINK_LIBRARIES "coalesce::coalesce;-lbenchmark;gomp;m"
-        INTERFACE_LINK_OPTIONS "$<HOST_LINK:LINKER:@FLAGS@>")
+        INTERFACE_LINK_OPTIONS "$<HOST_LINK:@FLAGS@>")
     unset(_coalesce_lib)
 endif()

@@ -19,11 +19,14 @@ source "$BATS_TEST_DIRNAME/../helpers.bash"
 }
 
 @test "an example builds against the installed library" {
-    make -C "$root" install-library PREFIX="$PWD/prefix"
+    make -C "$root" install PREFIX="$PWD/prefix"
     cp -R "$root/examples" .
     CUDAHOSTCXX=$host_cxx CUDACXX=$(command -v "$NVCC") cmake -S examples/swap_thrust -B built \
         -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCMAKE_CUDA_ARCHITECTURES=75
     cmake --build built
+    built/swap_thrust --list
+    rm -r prefix
+    make -C "$root" install-library PREFIX="$PWD/prefix"
     echo '#include <coalesce/coalesce.cuh>' >use.cu
     compile_cuda -std=c++17 -E "$(PKG_CONFIG_PATH=prefix/share/pkgconfig pkg-config --cflags coalesce | xargs)" use.cu >/dev/null
 }
