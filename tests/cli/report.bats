@@ -41,8 +41,8 @@ fits_a_screen() {
     exits 0 'Fastest overall: H200' report compare "$h200" "$h100"
     grep -qE '^H100 +0\.[789]' said
     exits 0 '|---|' report compare "$h100" "$h200" --format markdown
-    [ "$(report compare "$h100" "$h200" --format csv | wc -l)" = "$((2 * $(wc -l <"$h100") - 1))" ]
-    [ "$(report compare "$h100" "$h200" --all | wc -l)" -gt "$(wc -l <"$h100")" ]
+    [ "$(report compare "$h100" "$h200" --format csv | wc -l)" = "$((2 * $(wc -l <"$h200") - 1))" ]
+    [ "$(report compare "$h100" "$h200" --all | wc -l)" -gt "$(wc -l <"$h200")" ]
 }
 
 @test "a table has each variant of an experiment" {
@@ -127,7 +127,7 @@ says() { grep -q "$1" <(report summary "$2" | tr -s ' \n' ' '); }
 }
 
 @test "a slowdown fails only beyond the threshold" {
-    only ',rotate,.*,536870912,cold' "$h100" >before.csv
+    only ',rotate,.*,536870912,cold' "$h100" | sed '1s/planned_rows/unknown/' >before.csv
     scaled 1.2 <before.csv >after.csv
     exits 1 'slower by 20.0% in NVIDIA H100 80GB HBM3 (after.csv): rotate/soa-plain' report compare before.csv after.csv --fail-if-slower 10
     exits 0 '' report compare before.csv after.csv --fail-if-slower 25

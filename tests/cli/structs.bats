@@ -27,7 +27,8 @@ has() {
     "$host_cxx" -std=c++17 -Wall -Wextra -Werror -I. -I"$root/include" -isystem libraries "$programs/real_round_trip.cc" -o round_trip
     ./round_trip
     # It can only be parsed against these headers, so CI has it linted here.
-    [ -z "${TIDY:-}" ] || "$TIDY" --quiet "$programs/real_round_trip.cc" -- -std=c++17 -isystem . -isystem libraries
+    [ -z "${TIDY:-}" ] || "$TIDY" --quiet "$programs/real_round_trip.cc" -- -std=c++17 -isystem . -isystem libraries \
+        -isystem "$root/include"
 }
 
 @test "what cannot be split stays together" {

@@ -17,6 +17,14 @@ LAYOUTS = {"aos": "AoS", "soa": "SoA", "aosoa": "AoSoA", "aos-padded": "alignas(
 checked = {}
 
 
+def name_of(row):
+    return row["experiment"], row["workload"], row["variant"]
+
+
+# A file of 1.2 has no roles, so the first run's count for both.
+CONTROLS = {name_of(row) for row in runs[0] if row["role"] == "control"}
+
+
 def report(*arguments):
     return subprocess.run([program, *arguments], check=True, capture_output=True, text=True).stdout
 
@@ -71,7 +79,7 @@ def lead_of_columns(rows, layout, tuning):
 
 
 def best_subject(rows):
-    return min((row for row in rows if row["role"] != "control" and row["timing"] == "device"), key=ms)
+    return min((row for row in rows if name_of(row) not in CONTROLS and row["timing"] == "device"), key=ms)
 
 
 def check_summary(run, path):

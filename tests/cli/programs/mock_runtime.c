@@ -98,6 +98,9 @@ static int resident_blocks(const struct kernel *kernel, int threads, size_t dyna
 
 static cudaError_t launch(const void *address, dim3 grid, dim3 block, size_t dynamic_bytes) {
     const struct kernel *const kernel = kernel_at(address);
+    /* CUB sizes its launches for the build's target, so an older card cannot judge them. */
+    if (card.sm < BUILD_SM && starts_with(kernel->name, "_ZN3cub"))
+        return cudaSuccess;
     const int threads = (int)(block.x * block.y * block.z);
     const int allowed = kernel->allowed_dynamic_bytes ? kernel->allowed_dynamic_bytes
                                                       : UNASKED_SHARED_BYTES - kernel->static_bytes;
@@ -152,9 +155,16 @@ SUCCEEDS(__cudaRegisterFatBinaryEnd, void)
 SUCCEEDS(__cudaUnregisterFatBinary, void)
 SUCCEEDS(__cudaRegisterVar, void)
 
+static bool is_on_the_device(const void *address) {
+    for (size_t b = 0; b < block_count; b++)
+        if ((uintptr_t)address - (uintptr_t)blocks[b].memory <= blocks[b].bytes)
+            return true;
+    return false;
+}
+
 /* A count or a sum that comes back is 0, as is what the checks expect of it. */
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind) {
-    if (kind == cudaMemcpyDeviceToHost && bytes <= sizeof(size_t))
+    if (bytes <= sizeof(size_t) && !is_on_the_device(to))
         memset(to, 0, bytes);
     return cudaSuccess;
 }
