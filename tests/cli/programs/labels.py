@@ -56,8 +56,14 @@ def title(row):
     return row["title"] or f"{LAYOUTS[row['layout']]}{tile}, {library or row['tuning']}"
 
 
+def shape_of(row):
+    return name_of(row), row["record_bytes"], row["touched_bytes"], row["offset_bytes"]
+
+
 def case(run, headline):
-    rows = [row for row in run if row["headline"] == headline]
+    """A run of another release may lack the headline, and still have its rows."""
+    shapes = {shape_of(row) for row in runs[0] if row["headline"] == headline}
+    rows = [row for row in run if row["headline"] == headline] or [row for row in run if shape_of(row) in shapes]
     largest = max(int(row["n"]) for row in rows)
     return [row for row in rows if int(row["n"]) == largest]
 
