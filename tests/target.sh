@@ -18,5 +18,5 @@ awk -F"'" '/Compiling entry function/ { kernel = $2 }
     match($0, /Used [0-9]+/) {
         registers = substr($0, RSTART + 5, RLENGTH - 5)
         print kernel, registers, match($0, /[0-9]+ bytes smem/) ? substr($0, RSTART, RLENGTH) + 0 : 0
-    }' "$BUILD/log" >"$BUILD/kernels"
-MOCK_KERNELS=$PWD/$BUILD/kernels bats --filter "$target" tests/cli/cards.bats
+    }' "$BUILD/log" >"$BUILD/resources"
+MOCK_KERNELS=$PWD/$BUILD/resources bats --filter "$target" tests/cli/cards.bats
