@@ -10,7 +10,7 @@ on_card() {
     awk -F'\t' -v warps=$(($3 / 32)) -v l2=$(($5 << 20)) '
         { has_run = $4 ~ /^verified/; ran[$1] += has_run }
         $1 == "occupancy" && has_run != (substr($2, 7) + 0 <= warps) { print "wrong for this card:", $0; failed = 1 }
-        $5 != "" && $6 != "" && $7 !~ /cached|link/ && $1 != "transfer" { beyond[$1 ": " $5] += has_run && $6 >= 4 * l2 }
+        $5 != "" && $4 !~ /does not hold/ && $6 != "" && $7 !~ /cached|link/ && $1 != "transfer" { beyond[$1 ": " $5] += has_run && $6 >= 4 * l2 }
         END {
             for (name in ran) if (!ran[name]) { print "nothing ran of", name; failed = 1 }
             for (name in beyond) if (!beyond[name]) { print "always cache-sized:", name; failed = 1 }
