@@ -68,8 +68,16 @@ def case(run, headline):
     return [row for row in rows if int(row["n"]) == largest]
 
 
+FIRST_TITLES = {name_of(row): title(row) for row in runs[0]}
+
+
+def has_title(row, words):
+    """Beside the first run, a variant has the title that it has there."""
+    return words in (title(row), FIRST_TITLES.get(name_of(row)))
+
+
 def named(rows, words):
-    return {title(row): row for row in rows}[words]
+    return [row for row in rows if has_title(row, words)][-1]
 
 
 def fastest(rows, layout, tuning):
@@ -153,7 +161,7 @@ def check_lines(script):
                     variant, baseline = words.split(" over ")
                     values = [ms(named(there, baseline)) / ms(named(there, variant))]
                 else:
-                    values = [float(row["median_ms" if measure == "time" else "gb_per_s"]) for row in there if title(row) == words]
+                    values = [float(row["median_ms" if measure == "time" else "gb_per_s"]) for row in there if has_title(row, words)]
                 assert any(abs(float(value) / own - 1) < 1e-4 for own in values), f"{script.name}: {words} at {place}"
                 checked["lines"] = checked.get("lines", 0) + 1
 
