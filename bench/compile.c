@@ -82,26 +82,31 @@ static struct recipe recipe_of(const struct options *options) {
     return recipe;
 }
 
-/* The value of flag `at` if that is the one named, whether it is attached or follows; or NULL. */
-static const char *value_of_flag(struct texts flags, size_t at, const char *name) {
-    if (!starts_with(flags.all[at], name))
-        return NULL;
-    const char *const attached = flags.all[at] + strlen(name);
-    return *attached || at + 1 == flags.count ? attached : flags.all[at + 1];
+/* The values that a flag is given, whether they are attached to it or follow. */
+static struct texts values_of_flag(struct texts flags, const char *name) {
+    struct texts values = {0};
+    for (size_t at = 0; at < flags.count; at++) {
+        if (!starts_with(flags.all[at], name))
+            continue;
+        const char *const attached = flags.all[at] + strlen(name);
+        ADD_TEXT(values, *attached || at + 1 == flags.count ? attached : flags.all[at + 1]);
+    }
+    return values;
 }
 
 /* The archives that -L and -l name become part of the program, so they must not change either. */
 static struct texts libraries_named_in(struct texts flags) {
+    const struct texts folders = values_of_flag(flags, "-L");
+    const struct texts names = values_of_flag(flags, "-l");
     struct texts found = {0};
-    for (size_t folder = 0; folder < flags.count; folder++) {
-        const char *const in = value_of_flag(flags, folder, "-L");
-        for (size_t name = 0; in && name < flags.count; name++) {
-            const char *const library = value_of_flag(flags, name, "-l");
-            const char *const path = library ? text_of("%s/lib%s.a", in, library) : NULL;
-            if (path && is_regular_file(path))
+    for (size_t folder = 0; folder < folders.count; folder++)
+        for (size_t name = 0; name < names.count; name++) {
+            const char *const path = text_of("%s/lib%s.a", folders.all[folder], names.all[name]);
+            if (is_regular_file(path))
                 ADD_TEXT(found, path);
         }
-    }
+    free((void *)folders.all);
+    free((void *)names.all);
     return found;
 }
 

@@ -57,8 +57,10 @@ struct Declared {
     }
 };
 
+namespace coalesce {
 template <size_t Count>
-inline constexpr bool coalesce::moves_as_bytes<Declared<Count>> = true;
+inline constexpr bool moves_as_bytes<Declared<Count>> = true;
+} // namespace coalesce
 
 template <size_t Bytes, size_t Align = 4>
 using Plain = Record<unsigned, Bytes / 4, Align>;

@@ -38,8 +38,11 @@ TEST(selections_agree_with_thrust) {
     try_selections<Declared<11>>();
     try_selections<Plain<160, 16>>();
     try_selections<Plain<164>>();
+    // An older Thrust gives a predicate only const records.
+#if THRUST_MAJOR_VERSION >= 3
     try_a_writing_predicate<Plain<44>>();
     try_a_writing_predicate<Plain<164>>();
+#endif
 
     using T = Plain<44>;
     using Own = KeepsItsLast<11>;

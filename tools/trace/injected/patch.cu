@@ -243,7 +243,9 @@ __device__ SanitizerPatchResult on_access(void *data, uint64_t pc, void *address
     if (kind == 0 || (flags & prefetch_flag) || (Space == IN_SHARED && kind == ACCESS_ATOMIC))
         return SANITIZER_PATCH_SUCCESS;
     const bool has_a_mask = Space == IN_GLOBAL && kind == ACCESS_READ && detail;
-    const unsigned used_bytes = has_a_mask ? *static_cast<const uint32_t *>(detail) : ~0U;
+    // CUDA 12.0 overlooks its use in the list below.
+    [[maybe_unused]] const unsigned used_bytes =
+        has_a_mask ? *static_cast<const uint32_t *>(detail) : ~0U;
     note<Space>(data, {pc + Space, reinterpret_cast<uint64_t>(address), size, kind, used_bytes});
     return SANITIZER_PATCH_SUCCESS;
 }
