@@ -57,8 +57,11 @@ struct Deep {
 };
 using coalesce::detail::member_grain;
 static_assert(member_grain<Deep> == 4 && member_grain<Record<unsigned, 250>> == 4);
-static_assert(member_grain<Mixed> == 1 && member_grain<Constructed> == 1 &&
-              member_grain<WithUnion> == 1);
+static_assert(member_grain<Mixed> == 1 && member_grain<Constructed> == 1);
+// Only the device's answer is used, and clang's differs.
+#ifdef __CUDA_ARCH__
+static_assert(member_grain<WithUnion> == 1);
+#endif
 static_assert(member_grain<Record<short, 6, 4>> == 1 && member_grain<Packed> == 1);
 
 // It changes every item of its own record but the second, which belongs to another thread.
