@@ -129,7 +129,7 @@ class Page(unittest.TestCase):
                 self.assertAlmostEqual(float(own["speedup"]) * float(row["median_ms"]) / float(baseline["median_ms"]), 1, 4)
 
     def test_times_are_rounded_as_on_the_command_line(self):
-        self.open(1, "#show=rows&filter=stride+64+B+2^26")
+        self.open(1, "#show=all.rows&filter=stride+64+B+2^26")
         printed = report("table", "--experiment", "stride", REFERENCE)
         shown = zip(self.texts("#rows td:nth-child(3)"), self.texts("#rows td:nth-child(5)"))
         times = [time for case, time in shown if case == "4 of 64 B, n=2^26"]
@@ -181,7 +181,7 @@ class Page(unittest.TestCase):
         self.open(6)
         self.one("#rows input").send_keys("super stencil")
         self.assertEqual(set(self.texts("#rows td:last-child")), {"skipped: needs more memory"})
-        self.open(6, "#show=rows&filter=gather&sort=GB/s")
+        self.open(6, "#show=all.rows&filter=gather&sort=GB/s")
         self.press("#rows", "GB/s")
         rates = [float(text) for text in self.texts("#rows td:nth-child(6)")]
         self.assertEqual(rates, sorted(rates, reverse=True))

@@ -51,7 +51,8 @@ export class RowTable {
      * @param {import("./link.js").Cards} cards
      */
     constructor(section, cards) {
-        this.name = "rows";
+        // A chart has its experiment's name, which has no dot.
+        this.name = "all.rows";
         this.element = section;
         this.cards = cards;
         /** @type {Column | undefined} */
