@@ -1,5 +1,5 @@
 /* The constants of the suite's own tuned kernels, with our reading of why. All were measured on an
- * H100 and an H200. The library's are in include/coalesce/detail/tuning.cuh. */
+ * H100, and most on an H200 too. The library's are in include/coalesce/detail/tuning.cuh. */
 #ifndef COALESCE_KERNELS_TUNING_H
 #define COALESCE_KERNELS_TUNING_H
 

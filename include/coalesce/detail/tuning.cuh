@@ -1,6 +1,6 @@
 // Every constant that was chosen by measuring, with our reading of why. All were measured on an
-// H100 and an H200, unless they say otherwise. docs/architecture.md says how to tune for a new
-// card.
+// H100, and most on an H200 too, unless they say otherwise. docs/architecture.md says how to tune
+// for a new card.
 #pragma once
 
 #include "coalesce/detail/hardware.cuh"
