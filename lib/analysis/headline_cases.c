@@ -110,14 +110,6 @@ void free_headlines(struct headlines *headlines) {
     free(headlines);
 }
 
-size_t end_of_experiment(const struct headlines *headlines, size_t first) {
-    const char *const name = row_of_headline(&headlines->all[first])->experiment;
-    size_t end = first;
-    while (end < headlines->count && same(row_of_headline(&headlines->all[end])->experiment, name))
-        end++;
-    return end;
-}
-
 bool repeats_a_curve(const struct headlines *headlines, size_t number) {
     const struct slice own = headlines->all[number].curve;
     for (size_t h = 0; h < number; h++)

@@ -29,9 +29,6 @@ static inline const struct row *row_of_headline(const struct headline *headline)
     return headline->at.entries->row;
 }
 
-/* The first headline after `first` that is another experiment's. */
-size_t end_of_experiment(const struct headlines *headlines, size_t first);
-
 /* Whether an earlier headline lies on the same curve. */
 bool repeats_a_curve(const struct headlines *headlines, size_t number);
 

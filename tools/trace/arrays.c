@@ -72,13 +72,13 @@ static struct array_use shape_of(const struct stream *streams, size_t count) {
     return array;
 }
 
-static size_t count_distinct(const struct request *request, uint64_t granule) {
+static size_t count_distinct(const struct request *request) {
     size_t count = 0;
     FOR_LANES (lane, request) {
         bool is_new = true;
         FOR_LANES (other, request)
-            is_new = is_new && (other >= lane || request->addresses[other] / granule !=
-                                                     request->addresses[lane] / granule);
+            is_new =
+                is_new && (other >= lane || request->addresses[other] != request->addresses[lane]);
         count += is_new;
     }
     return count;
@@ -92,7 +92,7 @@ static bool leaves_gaps(const struct stream *stream, size_t stride, size_t size)
     bool *const is_reached = allocate(places, sizeof *is_reached);
     size_t reached = 0, addresses = 0;
     for (size_t r = 0; r < stream->count; r++) {
-        addresses += count_distinct(stream->requests[r], 1);
+        addresses += count_distinct(stream->requests[r]);
         FOR_LANES (lane, stream->requests[r]) {
             bool *const place =
                 &is_reached[(stream->requests[r]->addresses[lane] - stream->lowest) % size /
@@ -265,7 +265,7 @@ static void add_stream(struct array_use *use, const struct stream *stream) {
         stream->tile > 1 || stream->pitch || stream->crosses_rows ? site->size : stream->stride;
     for (size_t r = 0; r < stream->count; r++) {
         const struct request *const request = stream->requests[r];
-        const size_t places = count_distinct(request, 1);
+        const size_t places = count_distinct(request);
         const double lanes = __builtin_popcount(request->lanes);
         step = common_divisor(distance(first_address(request), stream->lowest), step);
         use->atomics += site->kind == ACCESS_ATOMIC ? stream->weight * lanes : 0;
@@ -389,11 +389,4 @@ struct array_uses find_arrays(const struct launch *launch, const struct signatur
     }
     free_streams(&streams);
     return uses;
-}
-
-void free_arrays(struct array_uses uses) {
-    for (size_t u = 0; u < uses.count; u++)
-        free(uses.all[u].bytes);
-    free(uses.all);
-    free(uses.patterns);
 }

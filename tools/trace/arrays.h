@@ -68,7 +68,6 @@ struct array_uses {
 };
 
 struct array_uses find_arrays(const struct launch *launch, const struct signature *signature);
-void free_arrays(struct array_uses uses);
 
 static inline size_t records_in_use(const struct array_use *use) {
     return (use->end - use->start) / use->record_bytes;

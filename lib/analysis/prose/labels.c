@@ -51,14 +51,6 @@ struct phrase variant_in_prose(const struct row *row) {
     return comma ? phrase("%.*s (%s)", (int)(comma - words.text), words.text, comma + 2) : words;
 }
 
-struct phrase variant_less_tuning(const struct row *row) {
-    const struct phrase words = variant_words(row), tuning = phrase(", %s", row->tuning);
-    const char *const found = *row->tuning ? strstr(words.text, tuning.text) : NULL;
-    return found ? phrase("%.*s%s", (int)(found - words.text), words.text,
-                          found + strlen(tuning.text))
-                 : words;
-}
-
 struct phrase case_words(const struct row *row, enum axis except) {
     static const struct word workloads[] = {
         {"sequential", "in order"},           {"random", "in random order"},

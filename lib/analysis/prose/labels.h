@@ -8,9 +8,6 @@ struct phrase layout_words(const struct row *row);     /* SoA */
 struct phrase variant_words(const struct row *row);    /* SoA, tuned */
 struct phrase variant_in_prose(const struct row *row); /* SoA (tuned) */
 
-/* Less the tuning at its end or in its middle, for a place that has already said which. */
-struct phrase variant_less_tuning(const struct row *row);
-
 /* "random, 64-byte records, n = 2^24", leaving out what varies along `except`. */
 struct phrase case_words(const struct row *row, enum axis except);
 
