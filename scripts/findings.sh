@@ -19,7 +19,7 @@ report() (cd results/reference && "$report" "$@")
 # Each fails if it finds nothing.
 one_case() {
     local cards
-    mapfile -t cards < <(cd results/reference && grep -l "^[^,]*,[^,]*,$1," ./*.csv)
+    mapfile -t cards < <(cd results/reference && grep -l "^[^,]*,[^,]*,$1," h100.csv h200.csv)
     awk -v RS= -v words="| ${*:2}" 'index($0, words) == 1 { print "\n" $0; found = 1 } END { exit !found }' \
         <(report table "${cards[@]}" --experiment "$1" --format markdown)
 }
