@@ -6,6 +6,10 @@
 static const double tie_ratio = 1.03, widest_tie = 1.1;
 static const double tail_probability = 0.025;
 
+int rising_counts(const void *a, const void *b) {
+    return compare_counts(*(const size_t *)a, *(const size_t *)b);
+}
+
 static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }

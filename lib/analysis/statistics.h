@@ -8,6 +8,9 @@ struct interval {
     double value, low, high;
 };
 
+/* Orders two size_t for qsort and bsearch. */
+int rising_counts(const void *a, const void *b);
+
 /* The median and its 95% confidence interval, from order statistics: no distribution is assumed.
  * Sorts the samples. */
 struct interval median_of(double *samples, size_t count);

@@ -12,10 +12,6 @@ struct pairs {
     size_t setting_count;
 };
 
-static int rising(const void *a, const void *b) {
-    return compare_counts(*(const size_t *)a, *(const size_t *)b);
-}
-
 static struct pairs find_pairs(const struct run *run, const char *variant, const char *baseline) {
     struct pairs pairs = {0};
     const struct row **const sorted = rows_by_key(run);
@@ -29,10 +25,10 @@ static struct pairs find_pairs(const struct run *run, const char *variant, const
         APPEND(pairs.all, pairs.count, comparison_of(row, other, ""));
         const size_t setting = place_on(row, AXIS_SETTING);
         if (pairs.setting_count > 0 &&
-            bsearch(&setting, pairs.settings, pairs.setting_count, sizeof setting, rising))
+            bsearch(&setting, pairs.settings, pairs.setting_count, sizeof setting, rising_counts))
             continue;
         APPEND(pairs.settings, pairs.setting_count, setting);
-        qsort(pairs.settings, pairs.setting_count, sizeof setting, rising);
+        qsort(pairs.settings, pairs.setting_count, sizeof setting, rising_counts);
     }
     free((void *)sorted);
     return pairs;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/analysis/statistics.h"
 #include "lib/base/fail.h"
 #include "tools/trace/causes.h"
 
@@ -191,10 +192,6 @@ static bool is_within(const struct array_use *array, uint64_t address) {
     return address >= array->start && address < array->end;
 }
 
-static int rising(const void *a, const void *b) {
-    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
-}
-
 /* In order if most lanes are beside the one before, as they are too where a warp spans a few rows.
  * Otherwise by how many records a typical request spans: 32 lanes that draw from a window span 94%
  * of it. */
@@ -216,7 +213,7 @@ static enum order order_of(const struct array_use *array, const struct stream *s
         if (low < high)
             spans[count++] = high - low + 1;
     }
-    qsort(spans, count, sizeof *spans, rising);
+    qsort(spans, count, sizeof *spans, rising_counts);
     const size_t span = count ? spans[count / 2] : 0;
     free(spans);
     for (*reach = LANES; *reach < span;)

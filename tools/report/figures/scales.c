@@ -6,10 +6,6 @@
 #include "lib/analysis/prose/labels.h"
 #include "lib/analysis/prose/number_format.h"
 
-static int rising(const void *a, const void *b) {
-    return compare_counts(*(const size_t *)a, *(const size_t *)b);
-}
-
 double level_of(const struct lines *lines, const struct panel *panel) {
     const struct row *const row = panel->lines->row;
     if (lines->quantity == QUANTITY_RATIO)
@@ -35,7 +31,7 @@ struct scales find_scales(const struct lines *lines) {
             }
     if (isnan(scales.y_high) || !scales.xs)
         return scales;
-    qsort(scales.xs, found, sizeof *scales.xs, rising);
+    qsort(scales.xs, found, sizeof *scales.xs, rising_counts);
     for (size_t i = 0; i < found; i++)
         if (i == 0 || scales.xs[i] != scales.xs[scales.count - 1])
             scales.xs[scales.count++] = scales.xs[i];
