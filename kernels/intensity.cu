@@ -50,11 +50,14 @@ C_API compute_plain(layout_kind layout, const record_job *job) {
                : launch_threads(compute_soa_plain, job->n, records, records, job->n, compute);
 }
 
-// Blocks move tiles in bulk.
+// Blocks move tiles in bulk, unless the arithmetic hides even uncoalesced accesses.
 C_API compute_tuned(layout_kind layout, const record_job *job) {
-    if (layout == LAYOUT_AOS)
-        return problem(coalesce::for_each(target_of<Item>(job), job->n, Compute{job->multiply_adds},
-                                          coalesce::method::staged));
+    if (layout == LAYOUT_AOS) {
+        const auto how = job->multiply_adds < HIDING_MULTIPLY_ADDS ? coalesce::method::staged
+                                                                   : coalesce::method::direct;
+        return problem(
+            coalesce::for_each(target_of<Item>(job), job->n, Compute{job->multiply_adds}, how));
+    }
     const record_kernel kernel =
         kernel_of<METHOD_STREAMED, Update<SpecTable<LAYOUT_SOA, COMPUTED_WORDS>, true>>();
     return launch_records(&kernel, job);

@@ -15,7 +15,6 @@ COALESCE_END
 
 namespace library {
 
-using coalesce::detail::at_most_blocks;
 using coalesce::detail::geometry;
 using coalesce::detail::launch;
 using coalesce::detail::launch_function;

@@ -63,7 +63,7 @@ struct Several {
         return channels[Planar ? c * Count + k : 3 * k + c];
     }
 
-    __device__ Several(const Channel *__restrict__ in, size_t i, size_t n) {
+    __device__ void load(const Channel *__restrict__ in, size_t i, size_t n) {
 #pragma unroll
         for (unsigned c = 0; c < 3; c++) {
             const Chunk chunk = reinterpret_cast<const Chunk *>(in)[chunk_at(i, c, n)];
@@ -81,24 +81,42 @@ struct Several {
     }
 };
 
+// A thread takes one of the pixels that are left over after the groups of `Count`.
 template <unsigned Count, bool Planar>
-__global__ void fade_several(const Channel *__restrict__ in, Channel *__restrict__ out, size_t n) {
-    const size_t i = thread_index(), step = Planar ? 1 : 3,
-                 apart = Planar ? coalesce_capacity(n) : 1;
-    if (i >= n / Count) { // the last few pixels, one each
-        if (const size_t last = n / Count * (Count - 1) + i, at = last * step; last < n) {
-            const uchar3 p = Fade{}({in[at], in[at + apart], in[at + 2 * apart]});
-            out[at] = p.x, out[at + apart] = p.y, out[at + 2 * apart] = p.z;
-        }
+__device__ void fade_the_rest(const Channel *in, Channel *out, size_t n) {
+    const size_t pixel = n / Count * Count + thread_index();
+    if (pixel >= n)
         return;
-    }
-    Several<Count, Planar> own(in, i, n);
+    const size_t red = Planar ? pixel : 3 * pixel;
+    const size_t apart = Planar ? coalesce_capacity(n) : 1;
+    const uchar3 p = Fade{}({in[red], in[red + apart], in[red + 2 * apart]});
+    out[red] = p.x, out[red + apart] = p.y, out[red + 2 * apart] = p.z;
+}
+
+// A thread has `Depth` groups of `Count` pixels in flight.
+template <unsigned Count, bool Planar, unsigned Depth>
+__global__ void fade_several(const Channel *__restrict__ in, Channel *__restrict__ out, size_t n) {
+    const size_t first = blockIdx.x * size_t{BLOCK_THREADS * Depth} + threadIdx.x;
+    const auto for_groups = [&](auto body) {
 #pragma unroll
-    for (unsigned k = 0; k < Count; k++) {
-        const uchar3 p = Fade{}({own.at(k, 0), own.at(k, 1), own.at(k, 2)});
-        own.at(k, 0) = p.x, own.at(k, 1) = p.y, own.at(k, 2) = p.z;
-    }
-    own.store(out, i, n);
+        for (unsigned step = 0; step < Depth; step++)
+            if (const size_t i = first + step * BLOCK_THREADS; i < n / Count)
+                body(step, i);
+    };
+    Several<Count, Planar> groups[Depth] = {};
+    for_groups([&](unsigned step, size_t i) { groups[step].load(in, i, n); });
+    __syncwarp(); // Without this, the compiler waits for each group in turn.
+    for_groups([&](unsigned step, size_t i) {
+        Several<Count, Planar> &own = groups[step];
+#pragma unroll
+        for (unsigned k = 0; k < Count; k++) {
+            const uchar3 p = Fade{}({own.at(k, 0), own.at(k, 1), own.at(k, 2)});
+            own.at(k, 0) = p.x, own.at(k, 1) = p.y, own.at(k, 2) = p.z;
+        }
+        own.store(out, i, n);
+    });
+    if (blockIdx.x == 0)
+        fade_the_rest<Count, Planar>(in, out, n);
 }
 
 __global__ void to_floats_by_fours(const Channel *__restrict__ in, float *__restrict__ out,
@@ -106,7 +124,8 @@ __global__ void to_floats_by_fours(const Channel *__restrict__ in, float *__rest
     const size_t i = thread_index();
     if (4 * i >= n)
         return;
-    Several<4, false> own(in, i, n);
+    Several<4, false> own;
+    own.load(in, i, n);
 #pragma unroll
     for (unsigned c = 0; c < 3; c++) {
         float *const first = out + c * coalesce_capacity(n) + 4 * i, values[4];
@@ -127,7 +146,7 @@ __global__ void to_floats_by_fours(const Channel *__restrict__ in, float *__rest
 template <class In, class Out>
 error run(void (*kernel)(const In *, Out *, size_t), const pixel_job *job,
           unsigned per_thread = 1) {
-    return launch_threads(kernel, job->n / per_thread + job->n % per_thread,
+    return launch_threads(kernel, (job->n + per_thread - 1) / per_thread,
                           reinterpret_cast<const In *>(job->in), reinterpret_cast<Out *>(job->out),
                           job->n);
 }
@@ -141,12 +160,15 @@ C_API fade_plain(const pixel_job *job) {
 }
 
 C_API fade_by_fours(const pixel_job *job) {
-    return run(job->layout == LAYOUT_SOA ? fade_several<4, true> : fade_several<4, false>, job, 4);
+    constexpr unsigned depth = PIXEL_FOURS_DEPTH;
+    return run(job->layout == LAYOUT_SOA ? fade_several<4, true, depth>
+                                         : fade_several<4, false, depth>,
+               job, 4 * depth);
 }
 
 C_API fade_tuned(const pixel_job *job) {
     if (job->layout == LAYOUT_SOA)
-        return run(fade_several<16, true>, job, 16);
+        return run(fade_several<16, true, 1>, job, 16);
     return problem(coalesce::transform(reinterpret_cast<const uchar3 *>(job->in),
                                        reinterpret_cast<uchar3 *>(job->out), job->n, Fade{}));
 }

@@ -46,16 +46,21 @@ __global__ void sum_by_warps_plain(const unsigned *__restrict__ in, unsigned *__
         out[row] = sum;
 }
 
-// Only as many lanes share a row as it has vectors for, so that none is idle.
+__device__ unsigned total_of(uint4 four) {
+    return four.x + four.y + four.z + four.w;
+}
+
+// Only as many lanes share a row as can have two vectors in flight, so that none is idle.
 __global__ void sum_by_vectors(const uint4 *__restrict__ in, unsigned *__restrict__ out,
                                size_t rows, unsigned vectors, unsigned lane_bits) {
     const size_t row = thread_index() >> lane_bits;
     const unsigned lanes = 1U << lane_bits, lane = threadIdx.x & (lanes - 1);
     unsigned sum = 0;
-#pragma unroll 4
-    for (unsigned k = lane; k < (row < rows ? vectors : 0); k += lanes) {
-        const uint4 four = in[row * vectors + k];
-        sum += four.x + four.y + four.z + four.w;
+    for (unsigned k = lane; k < (row < rows ? vectors : 0); k += 2 * lanes) {
+        const uint4 *const own = in + row * vectors + k;
+        const uint4 first = own[0];
+        const uint4 second = k + lanes < vectors ? own[lanes] : uint4{};
+        sum += total_of(first) + total_of(second);
     }
     for (unsigned step = lanes / 2; step > 0; step /= 2)
         sum += __shfl_down_sync(~0U, sum, step);
@@ -96,7 +101,7 @@ C_API sum_by_cub(const pattern_job *job) {
 C_API sum_tuned(const pattern_job *job) {
     if (job->columns % 4 != 0)
         return sum_by_warps(job);
-    unsigned lane_bits = 0; // two vectors per lane keep enough in flight
+    unsigned lane_bits = 0;
     while (lane_bits < 5 && size_t{16} << lane_bits <= job->columns)
         lane_bits++;
     return launch_threads(sum_by_vectors, job->rows << lane_bits,

@@ -154,10 +154,9 @@ __global__ void __launch_bounds__(Width *Height)
 }
 
 template <layout_kind Layout, unsigned Cells>
-error launch_blocks(const Step &lattice, unsigned resident) {
-    return problem(launch(step_by_blocks<Layout, Cells>,
-                          {Cells, Cells, Cells * cell_bytes, at_most_blocks(resident)}, lattice.n,
-                          nullptr, lattice));
+error launch_blocks(const Step &lattice) {
+    return problem(launch(step_by_blocks<Layout, Cells>, {Cells, Cells, Cells * cell_bytes},
+                          lattice.n, nullptr, lattice));
 }
 
 template <unsigned Width, unsigned Height>
@@ -175,7 +174,7 @@ error launch_planes(const Step &lattice) {
 error step_structs(const Step &lattice) {
     constexpr unsigned long_row = STENCIL_PATCH_WIDTH;
     if (lattice.side < WARP_LANES || lattice.n % (lattice.side * lattice.side) != 0)
-        return launch_blocks<LAYOUT_AOS, 128>(lattice, 0);
+        return launch_blocks<LAYOUT_AOS, 128>(lattice);
     int device, shared_bytes;
     TRY(cudaGetDevice(&device));
     TRY(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
@@ -190,7 +189,6 @@ C_API step_tuned(layout_kind layout, const float *before, float *after, size_t n
     const Step lattice(before, after, n);
     if (layout == LAYOUT_AOS)
         return step_structs(lattice);
-    return layout == LAYOUT_SOA
-               ? launch_blocks<LAYOUT_SOA, STENCIL_COLUMN_CELLS>(lattice, 0)
-               : launch_blocks<LAYOUT_AOSOA, STENCIL_TILE_CELLS>(lattice, STENCIL_TILE_BLOCKS);
+    return layout == LAYOUT_SOA ? launch_blocks<LAYOUT_SOA, STENCIL_COLUMN_CELLS>(lattice)
+                                : launch_blocks<LAYOUT_AOSOA, STENCIL_TILE_CELLS>(lattice);
 }

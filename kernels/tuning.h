@@ -18,11 +18,12 @@ enum {
     COLUMN_GATHER_DEPTH = 4,
     COLUMN_FILTER_STEPS = 4,
 
+    /* intensity: from so many per field on, staging only adds instructions. */
+    HIDING_MULTIPLY_ADDS = 256,
+
     /* stencil: so many cells per block make each stored span a burst. */
     STENCIL_COLUMN_CELLS = 512,
     STENCIL_TILE_CELLS = 256,
-    /* With no more blocks per SM, tiles stay on few DRAM pages. */
-    STENCIL_TILE_BLOCKS = 4,
     /* A patch of structs has long rows, and reuses each of many planes. */
     STENCIL_PATCH_WIDTH = 256,
     STENCIL_PLANES = 16,
@@ -30,6 +31,9 @@ enum {
     /* matrix and occupancy: so many loads per thread keep enough bytes in flight. */
     MATRIX_STRIP_ROWS = 4,
     FEW_WARPS_DEPTH = 4,
+
+    /* pixels: with one group of four in flight per thread, planes reach 0.86 of an H200's copy. */
+    PIXEL_FOURS_DEPTH = 2,
 
     /* loads: an SM has so many tiles of 8 KiB on their way. */
     LOADS_TILES_IN_FLIGHT = 6,

@@ -97,8 +97,10 @@ __global__ void __launch_bounds__(BLOCK_THREADS) records_streamed(const record_j
 
     const size_t first = blockIdx.x * size_t{records};
     if (first + records > job.n) {
-        for (size_t i = first + threadIdx.x; i < job.n; i += shape.threads)
-            process_record<Operation, Route>(job, i);
+#pragma unroll 1
+        for (unsigned k = 0; k < per_thread; k++)
+            if (const size_t i = first + k * shape.threads + threadIdx.x; i < job.n)
+                process_record<Operation, Route>(job, i);
         return;
     }
 
