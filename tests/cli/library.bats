@@ -22,6 +22,19 @@ END
     [[ $(<own.ptx) == *fence.proxy.async\;*bar.sync*cp.async.bulk* ]]
 }
 
+@test "a record that nearly fits the registers is not all spilled" {
+    cat >wide.cu <<'END'
+#include <coalesce/for_each.cuh>
+#include "bench/library/records.cuh"
+cudaError_t relax_all(const record<1000> *in, record<1000> *out, size_t n) {
+    return coalesce::transform(in, out, n, changed_by<relax<1>, record<1000>>{});
+}
+END
+    exits 0 transform_kernel compile_cuda -std=c++17 -arch=sm_90 -I"$root" -Xptxas -v -cubin wide.cu
+    spilled=$(grep -A1 'properties for .*transform_kernel' said | sed -n 's/.* \([0-9]*\) bytes spill stores.*/\1/p')
+    [ "$spilled" -lt 250 ]
+}
+
 @test "a literal 0 is still the stream of a scatter" {
     cat >zero.cu <<'END'
 #include <coalesce/scatter.cuh>

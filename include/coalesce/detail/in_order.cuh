@@ -20,6 +20,10 @@ constexpr bool is_too_little_to_stage(size_t bytes, size_t n) {
     return bytes <= vector_bytes && n < tuning::narrow_staged_from / bytes;
 }
 
+// The second launch bound of a kernel whose functor may hold such records.
+template <class... Records>
+constexpr unsigned fewest_blocks_for = ((sizeof(Records) > tuning::widest_unbounded_record) || ...);
+
 // Calls body(k) for this thread's records among a block's `count`. The first `Threads` take part.
 template <unsigned Threads, unsigned Records, class Body>
 COALESCE_DEVICE void for_own_records(unsigned count, Body body) {
@@ -48,7 +52,7 @@ COALESCE_DEVICE void visit_tile(const tile<T> &staged, share own, Functor &funct
 
 // Writes whole records back, unless they are const.
 template <class T, class Functor, bool OnCopies = tile<T>::copies_faster>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, fewest_blocks_for<T>)
     whole_records_kernel(T *records, size_t n, Functor functor) {
     const share own = block_share(n, struct_geometry(sizeof(T)).records);
     const tile<T> staged(block_memory, records + own.first, own.count);
@@ -70,7 +74,7 @@ COALESCE_HOST_DEVICE constexpr geometry changes_geometry(unsigned record_bytes) 
 // The functor changes a `Changed` in each record. nvcc and the host's compiler can disagree on its
 // grain, so that is no part of the kernel's name.
 template <class T, class Functor, class Changed, bool OnCopies = tile<T>::copies_faster>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, fewest_blocks_for<T>)
     changes_kernel(T *records, size_t n, Functor functor) {
     constexpr geometry shape = struct_geometry(sizeof(T));
     const share own = block_share(n, shape.records);
@@ -119,7 +123,7 @@ COALESCE_DEVICE void fill_tile(unsigned char *memory, Out *out, share own, Value
 }
 
 template <class T, class Functor>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, fewest_blocks_for<T>)
     tabulate_kernel(T *out, size_t n, Functor functor) {
     constexpr geometry shape = struct_geometry(sizeof(T));
     const share own = block_share(n, shape.records);
@@ -147,7 +151,7 @@ COALESCE_HOST_DEVICE constexpr geometry transform_geometry(unsigned in_bytes, un
 
 // In may be const. The functor gets a copy of each record.
 template <class In, class Out, class Functor>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, fewest_blocks_for<In, Out>)
     transform_kernel(In *in, Out *out, size_t n, Functor functor) {
     constexpr geometry shape = transform_geometry(sizeof(In), sizeof(Out));
     const share own = block_share(n, shape.records);
