@@ -59,6 +59,11 @@ constexpr size_t several_steps_from = 256 << 10;
 // Outside a loop, nvcc can leave a wider record in local memory, which doubles the time.
 constexpr unsigned widest_unlooped_record = 128;
 
+// ---- Conversion to structs.
+
+// A block loads its fields one by one, so it lives longer than one that copies in bulk.
+constexpr unsigned converting_extra_blocks = 2;
+
 // ---- for_each_member.
 
 // Small blocks let the limit on bytes in flight be met closely.

@@ -215,8 +215,10 @@ __global__ void __launch_bounds__(conversion<Way, Table>::threads)
 template <direction Way, class Table>
 cudaError_t convert(cursor first, const void *structs, size_t n, cudaStream_t stream) {
     using work = conversion<Way, Table>;
+    const unsigned extra_blocks =
+        Way == direction::to_structs ? detail::tuning::converting_extra_blocks : 0;
     const detail::residency resident = {work::records * Table::fields.struct_bytes,
-                                        Table::fields.group_count};
+                                        Table::fields.group_count, extra_blocks};
     const detail::geometry shape = {work::threads, work::records, work::shared_bytes, resident};
     return detail::launch(convert_kernel<Way, Table>, shape, n, stream, first,
                           const_cast<void *>(structs), n);
