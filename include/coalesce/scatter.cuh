@@ -68,8 +68,8 @@ class sector_scatter {
         unsigned *const inverse = start.take<unsigned>(n);
         COALESCE_TRY(inversion.invert_if_it_pays(map, inverse, n, cached_bytes, stream));
         const geometry shape = {block_threads, block_threads * rows_depth<mapped::source, Blob>};
-        return launch(inverted_kernel<Blob, Index>, shape, n * Blob::count, stream, in, map,
-                      inverse, inversion.windows.goes_direct(), out, n);
+        return launch(inverted_kernel<Blob, Index>, chained(shape), n * Blob::count, stream, in,
+                      map, inverse, inversion.windows.goes_direct(), out, n);
     }
 };
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What can be seen of the library with no GPU. tests/gpu/library.cu runs it.
+# What can be seen of the library with no GPU. tests/gpu/library.bats runs it.
 # shellcheck source=tests/helpers.bash
 source "$BATS_TEST_DIRNAME/../helpers.bash"
 
@@ -57,7 +57,7 @@ END
     cat "$root"/include/coalesce/{.,*,detail/*}/*.{cuh,h} 2>/dev/null | "$host_cxx" -fpreprocessed -dD -E -P -w -x c++ - >code || true
     sed 's/"[^"]*"//g' code | grep -owE '[A-Z][A-Z0-9_]*' | sort -u >capitals
     grep -qx COALESCE_TRY capitals
-    lacks -vE '^(COALESCE_.*|T|(INT|UINT|SIZE)_MAX|CHAR_BIT|NULL|(CUB|THRUST)_N.*|CUB_VERSION|CCCL_.*|GCC)$' capitals
+    lacks -vE '^(COALESCE_.*|T|(INT|UINT|SIZE)_MAX|CHAR_BIT|NULL|(CUB|THRUST)_N.*|CUB_VERSION|CUDART_VERSION|CCCL_.*|GCC)$' capitals
 }
 
 @test "what compiles with thrust compiles with the policy" {

@@ -27,6 +27,11 @@ source "$BATS_TEST_DIRNAME/../helpers.bash"
     ./both
 }
 
+@test "a scatter built for an older target is right" {
+    compile_cuda -std=c++17 -arch=sm_75 "$root/tests/gpu/programs/older_target.cu" -o older
+    ./older
+}
+
 @test "memcheck of the library" {
     compute-sanitizer --error-exitcode 9 "$bin/tests/library" small
 }

@@ -29,9 +29,10 @@
 #define COALESCE_UNROLL
 #endif
 
-// The second launch bound of a kernel, which caps its registers. A debug build has none, as its
-// functions are not inlined, and the linker refuses a call to one that needs more than the cap.
-#ifdef __CUDACC_DEBUG__
+// The second launch bound of a kernel, which caps its registers. The caps were chosen for sm_90,
+// and elsewhere they can spill. A debug build has none either, as its functions are not inlined,
+// and the linker refuses a call to one that needs more than the cap.
+#if defined(__CUDACC_DEBUG__) || (defined(__CUDA_ARCH__) && __CUDA_ARCH__ != 900)
 #define COALESCE_BLOCKS_PER_SM(count) 0
 #else
 #define COALESCE_BLOCKS_PER_SM(count) (count)

@@ -16,7 +16,7 @@ struct residency {
     // The result is 0 for no limit.
     COALESCE_HOST_DEVICE constexpr unsigned blocks_on(int major_capability) const {
         if (block_bytes == 0)
-            return fewest_blocks;
+            return 0;
         const unsigned wanted_bytes =
             tuning::in_flight_bytes(major_capability) + tuning::in_flight_per_span * (spans - 1);
         const unsigned in_flight = at_most(wanted_bytes, tuning::most_in_flight);
@@ -25,18 +25,18 @@ struct residency {
     }
 };
 
-COALESCE_HOST_DEVICE constexpr residency at_most_blocks(unsigned blocks) {
-    residency limit;
-    limit.fewest_blocks = blocks;
-    return limit;
-}
-
 struct geometry {
     unsigned threads;
     unsigned records; // Each block takes so many.
     unsigned shared_bytes = 0;
     residency resident = {};
+    bool is_chained = false; // The kernel begins with join_chain, so it may start early.
 };
+
+constexpr geometry chained(geometry shape) {
+    shape.is_chained = true;
+    return shape;
+}
 
 constexpr geometry one_thread_each = {block_threads, block_threads};
 

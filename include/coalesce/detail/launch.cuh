@@ -34,7 +34,7 @@ inline cudaError_t shared_request(const geometry &shape, unsigned *bytes) {
     // The driver and the copy barrier take this out of an SM's shared memory for each block.
     constexpr unsigned block_overhead_bytes = 1024 + 256;
     *bytes = shape.shared_bytes;
-    if (shape.resident.block_bytes == 0 && shape.resident.fewest_blocks == 0)
+    if (shape.resident.block_bytes == 0)
         return cudaSuccess;
     int major = 0;
     int bytes_per_sm = 0;
@@ -52,6 +52,26 @@ inline cudaError_t shared_request(const geometry &shape, unsigned *bytes) {
     return cudaSuccess;
 }
 
+// Lets the next kernel of a call start, and waits until the one before has ended. This hides a
+// microsecond for each launch. What those kernels wrote must not be read with __ldg.
+COALESCE_DEVICE void join_chain() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;\ngriddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+// Code for an older target does not wait, and before CUDA 12.3 a graph cannot hold such a launch.
+inline cudaError_t launch_chained(const void *kernel, cudaLaunchConfig_t config, void **arguments) {
+    cudaFuncAttributes built = {};
+    COALESCE_TRY(cudaFuncGetAttributes(&built, kernel));
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    config.attrs = &early;
+    config.numAttrs = built.ptxVersion >= 90 && CUDART_VERSION >= 12030;
+    return cudaLaunchKernelExC(&config, kernel, arguments);
+}
+
 // The grid has a block for each `shape.records` of the n.
 inline cudaError_t launch_function(const void *kernel, const geometry &shape, size_t n,
                                    cudaStream_t stream, void **arguments) {
@@ -67,8 +87,11 @@ inline cudaError_t launch_function(const void *kernel, const geometry &shape, si
     if (shared_bytes > unasked_bytes)
         COALESCE_TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                           static_cast<int>(shared_bytes)));
-    return cudaLaunchKernel(kernel, static_cast<unsigned>(blocks), shape.threads, arguments,
-                            shared_bytes, stream);
+    const dim3 grid(static_cast<unsigned>(blocks));
+    if (shape.is_chained)
+        return launch_chained(kernel, {grid, shape.threads, shared_bytes, stream, nullptr, 0},
+                              arguments);
+    return cudaLaunchKernel(kernel, grid, shape.threads, arguments, shared_bytes, stream);
 }
 
 template <class T>
@@ -82,6 +105,16 @@ cudaError_t launch(void (*kernel)(Parameters...), geometry shape, size_t n, cuda
     void *arguments[] = {
         const_cast<void *>(static_cast<const void *>(__builtin_addressof(values)))...};
     return launch_function(reinterpret_cast<const void *>(kernel), shape, n, stream, arguments);
+}
+
+// For a kernel that loops over its n items, with no more than so many blocks for each SM.
+template <class Kernel, class... Values>
+cudaError_t launch_looping(Kernel kernel, geometry shape, unsigned blocks_per_sm, size_t n,
+                           cudaStream_t stream, Values... values) {
+    int sms = 0;
+    COALESCE_TRY(ask_the_card(cudaDevAttrMultiProcessorCount, &sms));
+    const size_t first_round = std::min(n, size_t{shape.records} * blocks_per_sm * sms);
+    return launch(kernel, shape, first_round, stream, values...);
 }
 
 template <class Body>

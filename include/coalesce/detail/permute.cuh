@@ -47,6 +47,7 @@ COALESCE_DEVICE void move_items(size_t count, Route route, Load load, Store stor
         for (unsigned k = 0; k < Depth; k++)
             if (exists(k * block_threads + threadIdx.x) && transfers[k].is_wanted)
                 store(transfers[k].to, in_flight[k]);
+        __syncwarp(); // Without this, ptxas puts the last load after an early exit.
     };
     if (left >= block_threads * Depth) {
         move([](unsigned item) { return item; }, [](unsigned) { return true; });

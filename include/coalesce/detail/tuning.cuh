@@ -86,18 +86,18 @@ constexpr unsigned grouped_per_thread = 12;
 // A GPU starts about one block per clock, which is all that a pass costs if it is not needed. So
 // the blocks are large, and each pass has only so many for each SM.
 constexpr unsigned placing_threads = 1024;
-constexpr unsigned grouping_grid = 4;
-constexpr unsigned placing_grid = 2;
-// These are blocks per SM, which cap the registers. Unasked, nvcc leaves room for 6 permuting
-// blocks, and with 3 grouping blocks a large scatter takes 2 to 3% longer. Elsewhere such a cap can
-// spill.
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 900
+constexpr unsigned placing_blocks = 2;
+// With more values per thread, the stores of a pass spread over more windows. A map that is
+// followed directly has no windows, and needs more in flight.
+template <class Value>
+constexpr unsigned placing_depth = sizeof(Value) <= word_bytes ? 2 : 1;
+template <class Value>
+constexpr unsigned direct_placing_depth = sizeof(Value) <= word_bytes ? 4 : 3;
+// With one block fewer, a large scatter takes 2 to 8% longer.
+template <class Value>
+constexpr unsigned grouping_blocks = sizeof(Value) <= word_bytes ? 4 : 3;
+// Unasked, nvcc leaves registers for 6 of these on an SM.
 constexpr unsigned permuting_blocks = 8;
-constexpr unsigned grouping_blocks = 4;
-#else
-constexpr unsigned permuting_blocks = 0;
-constexpr unsigned grouping_blocks = 0;
-#endif
 
 // ---- copy_if.
 

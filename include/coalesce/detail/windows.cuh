@@ -42,9 +42,9 @@ struct grouped {
     __device__ unsigned *next_share() const { return filled + most_windows + 1; }
 };
 
-// One block clears the counts, and looks at the map once for each of its threads.
+// A block looks at the map once for each of its threads. Every block finds the same.
 template <class Index>
-__global__ void sample_kernel(const Index *map, size_t n, unsigned *filled) {
+COALESCE_DEVICE bool is_nearly_in_order(const Index *map, size_t n) {
     constexpr unsigned neighbours = 8;
     constexpr unsigned near = 1024;
     const size_t at = n > neighbours ? threadIdx.x * size_t{0x9E3779B1} % (n - neighbours) : 0;
@@ -53,18 +53,19 @@ __global__ void sample_kernel(const Index *map, size_t n, unsigned *filled) {
     for (unsigned k = 1; k <= neighbours; k++)
         near_ones +=
             at + k < n && load_index(map + at + k) - load_index(map + at) + near < 2 * near;
-    const int ordered = __syncthreads_count(near_ones > 0);
-    filled[threadIdx.x] = 0;
-    if (threadIdx.x == 0) {
-        filled[most_windows] = ordered > block_threads * 7 / 8 ? unsigned{nearly_in_order} : 0;
-        filled[most_windows + 1] = 0;
-    }
+    return __syncthreads_count(near_ones > 0) > block_threads * 7 / 8;
 }
 
-template <class Value, class Index>
-cudaError_t sample_map(const grouped<Value> &storage, const Index *map, size_t n,
-                       cudaStream_t stream) {
-    return launch(sample_kernel<Index>, one_thread_each, 1, stream, map, n, storage.filled);
+// One block samples the map, and clears the counts.
+template <class Index>
+__global__ void sample_kernel(const Index *map, size_t n, unsigned *filled) {
+    join_chain();
+    const bool is_ordered = is_nearly_in_order(map, n);
+    filled[threadIdx.x] = 0;
+    if (threadIdx.x == 0) {
+        filled[most_windows] = is_ordered ? unsigned{nearly_in_order} : 0;
+        filled[most_windows + 1] = 0;
+    }
 }
 
 // The sum of the earlier threads' counts.
@@ -149,11 +150,11 @@ COALESCE_DEVICE bool group_share(Source source, const Index *map, size_t n, shar
 // Both passes loop over their items with few blocks, as they often have nothing to do, and starting
 // a block for each share would then be all their cost.
 template <class Value, class Index, class Source>
-__global__ void
-__launch_bounds__(block_threads,
-                  COALESCE_BLOCKS_PER_SM(sizeof(Value) <= word_bytes ? tuning::grouping_blocks : 0))
+__global__ void __launch_bounds__(block_threads,
+                                  COALESCE_BLOCKS_PER_SM(tuning::grouping_blocks<Value>))
     group_kernel(Source source, const Index *map, size_t n, grouped<Value> out) {
-    if (__ldg(out.goes_direct()) == nearly_in_order)
+    join_chain();
+    if (*out.goes_direct() == nearly_in_order)
         return;
     const size_t step = gridDim.x * size_t{grouped_per_block};
     for (size_t first = blockIdx.x * size_t{grouped_per_block}; first < n; first += step) {
@@ -168,41 +169,48 @@ __launch_bounds__(block_threads,
 // What the second pass stores if the map has to be followed directly.
 enum class direct_targets { none, below_n, all };
 
+// Stores one block's share of the n items. load(i, target, value) gives an item.
+template <unsigned Depth, class Value, class Load>
+COALESCE_DEVICE void store_share(size_t number, size_t n, Value *out, direct_targets wanted,
+                                 Load load) {
+    constexpr unsigned threads = tuning::placing_threads;
+    const size_t first = number * (threads * Depth) + threadIdx.x;
+    size_t targets[Depth];
+    Value values[Depth];
+#pragma unroll
+    for (unsigned k = 0; k < Depth; k++)
+        load(min(first + k * threads, n - 1), targets[k], values[k]);
+#pragma unroll
+    for (unsigned k = 0; k < Depth; k++)
+        if (first + k * threads < n && (targets[k] < n || wanted == direct_targets::all))
+            out[targets[k]] = values[k];
+}
+
 // A warp reads contiguous bytes, and writes 32 values into one window.
-template <unsigned Depth, class Value, class Index, class Source>
-__global__ void __launch_bounds__(tuning::placing_threads)
+template <class Value, class Index, class Source>
+__global__ void __launch_bounds__(tuning::placing_threads,
+                                  COALESCE_BLOCKS_PER_SM(tuning::placing_blocks))
     store_windows_kernel(grouped<Value> in, Source source, const Index *map, size_t n, Value *out,
                          direct_targets wanted) {
-    constexpr unsigned threads = tuning::placing_threads;
-    const bool goes_direct = __ldg(in.goes_direct());
-    if (goes_direct && wanted == direct_targets::none)
-        return;
-    const auto store_share = [&](size_t number, auto load) {
-        const size_t first = number * (threads * Depth) + threadIdx.x;
-        size_t targets[Depth];
-        Value values[Depth];
-#pragma unroll
-        for (unsigned k = 0; k < Depth; k++)
-            load(min(first + k * threads, n - 1), targets[k], values[k]);
-#pragma unroll
-        for (unsigned k = 0; k < Depth; k++)
-            if (first + k * threads < n && (targets[k] < n || wanted == direct_targets::all))
-                out[targets[k]] = values[k];
-    };
-    const size_t shares = (n + threads * Depth - 1) / (threads * Depth);
-    if (goes_direct) {
-        for (size_t number = blockIdx.x; number < shares; number += gridDim.x)
-            store_share(number, [&](size_t i, size_t &target, Value &value) {
+    constexpr size_t threads = tuning::placing_threads;
+    join_chain();
+    if (*in.goes_direct()) {
+        if (wanted == direct_targets::none)
+            return;
+        constexpr unsigned depth = tuning::direct_placing_depth<Value>;
+        for (size_t number = blockIdx.x; number * threads * depth < n; number += gridDim.x)
+            store_share<depth>(number, n, out, wanted, [&](size_t i, size_t &target, Value &value) {
                 target = load_index(map + i);
                 value = source(i);
             });
         return;
     }
     // With shares of their own, blocks would drift apart, over more windows than L2 holds.
+    constexpr unsigned depth = tuning::placing_depth<Value>;
     __shared__ unsigned drawn[2];
-    for (unsigned number = blockIdx.x, turn = 0; number < shares; turn ^= 1) {
+    for (unsigned number = blockIdx.x, turn = 0; number * threads * depth < n; turn ^= 1) {
         const unsigned next = threadIdx.x == 0 ? gridDim.x + atomicAdd(in.next_share(), 1) : 0;
-        store_share(number, [&](size_t i, size_t &target, Value &value) {
+        store_share<depth>(number, n, out, wanted, [&](size_t i, size_t &target, Value &value) {
             target = __ldcs(in.targets + i);
             value = in.values[i];
         });
@@ -217,21 +225,14 @@ __global__ void __launch_bounds__(tuning::placing_threads)
 template <class Value, class Index, class Source>
 cudaError_t scatter_by_windows(const grouped<Value> &storage, Source source, const Index *map,
                                Value *out, direct_targets wanted, size_t n, cudaStream_t stream) {
-    // A greater depth spreads the stores over more windows.
-    constexpr unsigned depth = sizeof(Value) <= word_bytes ? 2 : 1;
     constexpr unsigned threads = tuning::placing_threads;
-    int sms = 0;
-    COALESCE_TRY(ask_the_card(cudaDevAttrMultiProcessorCount, &sms));
-    const auto first_round = [&](unsigned per_block, unsigned blocks_per_sm) {
-        return std::min(n, size_t{per_block} * blocks_per_sm * sms);
-    };
-    COALESCE_TRY(sample_map(storage, map, n, stream));
-    COALESCE_TRY(launch(group_kernel<Value, Index, Source>, {block_threads, grouped_per_block},
-                        first_round(grouped_per_block, tuning::grouping_grid), stream, source, map,
-                        n, storage));
-    return launch(store_windows_kernel<depth, Value, Index, Source>, {threads, threads * depth},
-                  first_round(threads * depth, tuning::placing_grid), stream, storage, source, map,
-                  n, out, wanted);
+    COALESCE_TRY(launch(sample_kernel<Index>, one_thread_each, 1, stream, map, n, storage.filled));
+    COALESCE_TRY(launch_looping(
+        group_kernel<Value, Index, Source>, chained({block_threads, grouped_per_block}),
+        tuning::grouping_blocks<Value>, n, stream, source, map, n, storage));
+    return launch_looping(store_windows_kernel<Value, Index, Source>,
+                          chained({threads, threads * tuning::placing_depth<Value>}),
+                          tuning::placing_blocks, n, stream, storage, source, map, n, out, wanted);
 }
 
 COALESCE_END

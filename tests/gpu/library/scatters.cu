@@ -129,6 +129,7 @@ TEST(scatters_and_inversions_are_right_for_any_map) {
     try_one_repeat<Record<unsigned, 3>>(4'200'001, 4'200'001, coalesce::reach::anywhere);
     try_large_scatter<Record<unsigned, 2>>(4'200'001, 0);
     try_large_scatter<Record<unsigned, 2>>(4'200'001, 4);
+    try_large_scatter<Record<unsigned, 3>>(4'200'001, 4);
     try_large_scatter<Record<unsigned char, 3>>(9'000'001, 1);
     try_large_scatter<Packed>(9'000'001, 0);
     try_large_scatter<Packed>(3'000'001, 1);
