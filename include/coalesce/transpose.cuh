@@ -22,14 +22,13 @@ cudaError_t transpose_elements(const Element *in, Element *out, size_t batches, 
         constexpr tuning::transpose_tile best =
             tuning::transpose_tile_of(sizeof(Element), per_word<Element>);
         using shape = tile_shape<Element, best.row_words, best.rows>;
-        return transpose_by_tiles<shape>(in, out, batches, rows, columns, {}, stream);
+        return transpose_by_tiles<shape>(in, out, batches, rows, columns, stream);
     }
     // The kernel reads one of its two matrices, and does not write to it.
     Element *const source = const_cast<Element *>(in);
-    const strip_shape shape = {tuning::transpose_strip_bytes, block_threads, {}};
     return columns <= rows
-               ? transpose_by_strips<true>(source, out, batches, columns, rows, shape, stream)
-               : transpose_by_strips<false>(out, source, batches, rows, columns, shape, stream);
+               ? transpose_by_strips<true>(source, out, batches, columns, rows, stream)
+               : transpose_by_strips<false>(out, source, batches, rows, columns, stream);
 }
 
 COALESCE_END

@@ -131,7 +131,7 @@ struct transpose_tile {
 // Both sides of a tile have to be bursts for DRAM.
 constexpr transpose_tile transpose_tile_of(size_t element_bytes, unsigned per_word) {
     if (per_word > 1)
-        return {per_word > 2 ? 32U : 64U, 128};
+        return {32, 128};
     if (element_bytes <= word_bytes)
         return {64, 64};
     if (element_bytes <= 2 * word_bytes)
@@ -139,16 +139,16 @@ constexpr transpose_tile transpose_tile_of(size_t element_bytes, unsigned per_wo
     return {element_bytes <= vector_bytes ? 32U : 16U, 32};
 }
 
+// A band of so many tiles fetches few lines twice. A wider one scatters the stores.
+constexpr unsigned transpose_band_tiles = 16;
+
 // A strip of this size makes bursts of the rows of a matrix that has few.
 constexpr unsigned transpose_strip_bytes = 16 << 10;
 // A thread loads this much at once. With less, too little is in flight.
 constexpr unsigned transpose_thread_bytes = 32;
-// With more blocks per SM, a thread has too few registers for those loads. An SM of sm_75 holds 4.
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
-constexpr unsigned transpose_blocks = 6;
-#else
-constexpr unsigned transpose_blocks = 4;
-#endif
+// With more blocks per SM, a thread has too few registers for those loads.
+template <class Element>
+constexpr unsigned transpose_blocks = sizeof(Element) == word_bytes ? 8 : 6;
 
 // ---- coalesce::par.
 

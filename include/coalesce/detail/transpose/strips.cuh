@@ -56,7 +56,7 @@ struct strip_job {
     unsigned pitch; // A narrow segment takes an odd number of words, so a column is in all banks.
 
     strip_job(Element *narrow_matrix, Element *wide_matrix, size_t batches, size_t narrow_columns,
-              size_t narrow_rows, unsigned strip_bytes)
+              size_t narrow_rows)
         : narrow(narrow_matrix), wide(wide_matrix), width(static_cast<unsigned>(narrow_columns)),
           length(narrow_rows), total(batches * narrow_rows * narrow_columns) {
         constexpr unsigned depth = slot_depth<Element>;
@@ -65,7 +65,8 @@ struct strip_job {
         const bool wide_is_ragged = (phase_of(wide) | length) % pack != 0;
         is_aligned = !narrow_is_ragged && !wide_is_ragged;
         const unsigned narrow_words = width + narrow_is_ragged;
-        const unsigned most_words = strip_bytes / sizeof(word_of<Element>) / width;
+        const unsigned most_words =
+            tuning::transpose_strip_bytes / sizeof(word_of<Element>) / width;
         const unsigned step = warp_lanes * (most_words < warp_lanes * depth ? 1 : depth);
         const unsigned wide_words = at_least(most_words / step, 1) * step;
         strip_length = (wide_words - wide_is_ragged) * pack;
@@ -192,8 +193,9 @@ struct segments {
 };
 
 template <bool FromNarrow, bool Aligned, class Element>
-__global__ void __launch_bounds__(block_threads,
-                                  COALESCE_BLOCKS_PER_SM(Aligned ? tuning::transpose_blocks : 4))
+__global__ void
+__launch_bounds__(block_threads,
+                  COALESCE_BLOCKS_PER_SM(Aligned ? tuning::transpose_blocks<Element> : 4))
     transpose_strips_kernel(const strip_job<Element> job) {
     using word = word_of<Element>;
     using side = segments<Element, Aligned>;
@@ -254,21 +256,15 @@ __global__ void __launch_bounds__(block_threads,
     }
 }
 
-struct strip_shape {
-    unsigned bytes;
-    unsigned threads;
-    residency resident;
-};
-
 template <bool FromNarrow, class Element>
 cudaError_t transpose_by_strips(Element *narrow, Element *wide, size_t batches, size_t width,
-                                size_t length, strip_shape shape, cudaStream_t stream) {
-    const strip_job<Element> job(narrow, wide, batches, width, length, shape.bytes);
+                                size_t length, cudaStream_t stream) {
+    const strip_job<Element> job(narrow, wide, batches, width, length);
     const auto kernel = job.is_aligned
                             ? transpose_strips_kernel<FromNarrow, true, Element>
                             : transpose_strips_kernel<FromNarrow, !is_packed<Element>, Element>;
-    return launch(kernel, {shape.threads, 1, job.shared_bytes(), shape.resident},
-                  batches * job.strips.value, stream, job);
+    return launch(kernel, {block_threads, 1, job.shared_bytes()}, batches * job.strips.value,
+                  stream, job);
 }
 
 COALESCE_END

@@ -3,13 +3,26 @@
 // A store to part of a sector makes L2 fetch the rest from DRAM. So each row of the output is cut
 // at multiples of 32 bytes, wherever the row starts. A tile's columns then begin at different rows
 // of the input, and the block loads a halo of earlier rows to have them all. Consecutive blocks go
-// along the output's rows, so that L2 still holds the halo.
+// down the input, so that L2 still holds the halo.
 #pragma once
 
 #include "coalesce/detail/span_copy.cuh"
 #include "coalesce/detail/transpose/words.cuh"
 
 COALESCE_BEGIN(coalesce::detail)
+
+// L2 fetches the whole line, whose rest the next tile will want. That gains 3% on odd rows.
+template <class Word>
+COALESCE_DEVICE Word load_with_its_line(const Word *address) {
+#if __CUDA_ARCH__ >= 750
+    if constexpr (sizeof(Word) == word_bytes && alignof(Word) == word_bytes) {
+        unsigned loaded = 0;
+        asm volatile("ld.global.L2::128B.b32 %0, [%1];" : "=r"(loaded) : "l"(address));
+        return same_bytes<Word>(loaded);
+    } else
+#endif
+        return *address;
+}
 
 // A tile has `Rows` rows of `RowWords` words of the input.
 template <class Element, unsigned RowWords, unsigned Rows, unsigned Threads = block_threads>
@@ -48,10 +61,12 @@ struct tiled_job {
     size_t total;
     bool needs_halo;
     unsigned tile_columns;
+    divisor band_tiles; // A band is so many tiles wide, and the last may reach past the matrix.
     divisor tiles_down;
-    divisor tiles_across;
+    divisor bands;
 
-    tiled_job(const Element *from, Element *to, size_t batches, size_t in_rows, size_t in_columns)
+    tiled_job(const Element *from, Element *to, size_t batches, size_t in_rows, size_t in_columns,
+              size_t cached_bytes)
         : in(from), out(to), rows(in_rows), columns(in_columns), total(batches * rows * columns) {
         needs_halo = Shape::halo > 0 && (phase_of(out) | rows) % at_least(Shape::halo, 1) != 0;
         // A row that starts inside a word reaches into one more, so the tile is a word narrower.
@@ -59,7 +74,14 @@ struct tiled_job {
         tile_columns = (Shape::row_words - is_ragged) * Shape::pack;
         const size_t covered_rows = rows + (needs_halo ? Shape::halo - 1 : 0);
         tiles_down = divisor((covered_rows + Shape::rows - 1) / Shape::rows);
-        tiles_across = divisor((columns + tile_columns - 1) / tile_columns);
+        // Rows that do not start on a line share lines with the next tile across. L2 loses them on
+        // the way down a tall matrix, so there the blocks go down a band of several tiles.
+        const bool shares_lines = (address_of(in) | columns * sizeof(Element)) % line_bytes != 0;
+        const bool is_tall = rows > cached_bytes / (2 * tile_columns * sizeof(Element));
+        const size_t widest_band = shares_lines && is_tall ? tuning::transpose_band_tiles : 1;
+        const size_t tiles_across = (columns + tile_columns - 1) / tile_columns;
+        bands = divisor((tiles_across + widest_band - 1) / widest_band);
+        band_tiles = divisor((tiles_across + bands.value - 1) / bands.value);
     }
 };
 
@@ -68,10 +90,12 @@ template <class Shape, class Element = typename Shape::element>
 class matrix_tile {
   public:
     COALESCE_DEVICE explicit matrix_tile(const tiled_job<Shape> &whole) : job(whole) {
-        const unsigned strip = job.tiles_down.quotient(blockIdx.x);
-        const unsigned batch = job.tiles_across.quotient(strip);
-        const size_t row = size_t{blockIdx.x - strip * job.tiles_down.value} * Shape::rows;
-        const size_t column = size_t{strip - batch * job.tiles_across.value} * job.tile_columns;
+        unsigned number = blockIdx.x;
+        const unsigned in_band = job.band_tiles.take_digit(number);
+        const size_t row = size_t{job.tiles_down.take_digit(number)} * Shape::rows;
+        const unsigned across = job.bands.take_digit(number) * job.band_tiles.value + in_band;
+        const size_t column = min(size_t{across} * job.tile_columns, job.columns);
+        const unsigned batch = number;
         const size_t matrix = batch * job.rows * job.columns;
         source = job.in + static_cast<ptrdiff_t>(matrix + (row - halo) * job.columns + column);
         target = job.out + matrix + column * job.rows + row;
@@ -79,6 +103,8 @@ class matrix_tile {
         first_row = job.needs_halo && row > 0 ? 0 : halo;
         end_row = static_cast<unsigned>(min(job.rows + halo - row, size_t{Shape::rows + halo}));
     }
+
+    COALESCE_DEVICE bool is_empty() const { return columns == 0; }
 
     // A warp reads 32 neighbouring words of a row, and a thread has all its loads in flight.
     // Registers are up to 10% faster for that than cp.async, where rows are of odd lengths.
@@ -102,7 +128,9 @@ class matrix_tile {
                          reinterpret_cast<const word *>(first + step * row_step * job.columns));
         };
         word loaded[steps];
-        for_rows([&](unsigned step, word *, const word *from) { loaded[step] = *from; });
+        for_rows([&](unsigned step, word *, const word *from) {
+            loaded[step] = load_with_its_line(from);
+        });
         __syncwarp(__activemask()); // Without this, the compiler waits for each load in turn.
         for_rows([&](unsigned step, word *to, const word *) { *to = loaded[step]; });
     }
@@ -209,6 +237,8 @@ template <class Shape>
 __global__ void __launch_bounds__(Shape::threads)
     transpose_tiles_kernel(const tiled_job<Shape> job) {
     const matrix_tile<Shape> tile(job);
+    if (tile.is_empty())
+        return;
     tile.load();
     __syncthreads();
     tile.store();
@@ -216,11 +246,13 @@ __global__ void __launch_bounds__(Shape::threads)
 
 template <class Shape, class Element>
 cudaError_t transpose_by_tiles(const Element *in, Element *out, size_t batches, size_t rows,
-                               size_t columns, residency resident, cudaStream_t stream) {
-    const tiled_job<Shape> job(in, out, batches, rows, columns);
-    const size_t tiles = batches * job.tiles_across.value * job.tiles_down.value;
-    return launch(transpose_tiles_kernel<Shape>, {Shape::threads, 1, Shape::shared_bytes, resident},
-                  tiles, stream, job);
+                               size_t columns, cudaStream_t stream) {
+    size_t cached_bytes = 0;
+    COALESCE_TRY(find_cached_bytes(&cached_bytes));
+    const tiled_job<Shape> job(in, out, batches, rows, columns, cached_bytes);
+    const size_t tiles = batches * job.bands.value * job.tiles_down.value * job.band_tiles.value;
+    return launch(transpose_tiles_kernel<Shape>, {Shape::threads, 1, Shape::shared_bytes}, tiles,
+                  stream, job);
 }
 
 COALESCE_END

@@ -20,6 +20,12 @@ struct divisor {
     COALESCE_DEVICE unsigned quotient(unsigned x) const {
         return __umulhi(2 * x, inverse) >> shift;
     }
+    // Divides `x` in place, and returns the remainder.
+    COALESCE_DEVICE unsigned take_digit(unsigned &x) const {
+        const unsigned whole = x;
+        x = quotient(whole);
+        return whole - x * value;
+    }
 };
 
 // Narrow elements are packed into words of four bytes. Any other is a word by itself.
