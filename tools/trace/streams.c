@@ -292,3 +292,15 @@ void free_streams(struct streams *streams) {
         free(streams->all[s].requests);
     free(streams->all);
 }
+
+size_t count_distinct(const struct request *request) {
+    size_t count = 0;
+    FOR_LANES (lane, request) {
+        bool is_new = true;
+        FOR_LANES (other, request)
+            is_new =
+                is_new && (other >= lane || request->addresses[other] != request->addresses[lane]);
+        count += is_new;
+    }
+    return count;
+}

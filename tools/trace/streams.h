@@ -36,6 +36,9 @@ uint64_t usual_step(const struct stream *stream);
 /* How many of the launch's blocks each sampled one stands for. */
 double blocks_per_sample(const struct launch_header *header);
 
+/* The different addresses among its lanes. */
+size_t count_distinct(const struct request *request);
+
 static inline uint64_t first_address(const struct request *request) {
     return request->addresses[__builtin_ctz(request->lanes)];
 }
