@@ -5,6 +5,7 @@
 #include "bench/compile.h"
 #include "bench/experiments.h"
 #include "harness/program.h"
+#include "lib/base/cleanup.h"
 #include "lib/base/installed.h"
 
 #define X(name) &name##_experiment,
@@ -21,6 +22,7 @@ static _Noreturn void run_users_files(const struct options *options) {
     ADD_TEXT(arguments, program_invocation_name);
     add_texts(&arguments, options->passed_on);
     ADD_TEXT(arguments, NULL);
+    clean_up();
     execv(program, (char *const *)arguments.all);
     die(EXIT_FAILED, "cannot run %s: %s; set XDG_CACHE_HOME to a folder where programs may run",
         program, strerror(errno));

@@ -36,7 +36,7 @@ static void remove_tree(int parent, const char *name) {
     unlinkat(parent, name, folder >= 0 ? AT_REMOVEDIR : 0);
 }
 
-static void clean_up(void) {
+void clean_up(void) {
     const pid_t self = getpid();
     for (size_t i = 0; i < MOST_PENDING; i++)
         if (pending[i].owner == self && pending[i].child && kill(pending[i].child, SIGTERM) == 0)

@@ -15,6 +15,9 @@ void remove_now(const char *path);
 void stop_at_end(pid_t child);
 void forget_child(pid_t child);
 
+/* Does now what is due at the end, as exec does not. */
+void clean_up(void);
+
 /* While `flag` is not NULL, the first interrupt only stores its signal there. */
 void defer_interrupts(volatile sig_atomic_t *flag);
 

@@ -25,7 +25,9 @@ END
 list() { coalesce-bench 'my kernels/mine.cu' --list "$@"; }
 
 @test "a file is compiled again only when something that it is made from has changed" {
-    exits 0 compiling list
+    mkdir temporary
+    TMPDIR=$PWD/temporary exits 0 compiling list
+    rmdir temporary
     grep -q 'toy/mine.tiled<16,8> .* against plain' said
     touch 'my kernels/mine.cu'
     exits 0 'toy: Which?' list
