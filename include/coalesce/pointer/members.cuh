@@ -46,8 +46,8 @@ template <class Record, class Member, unsigned Low, unsigned High>
 struct whole {
     using type = like<Record, Member> &;
     static COALESCE_HOST_DEVICE type at(cursor record, unsigned offset) {
-        return *static_cast<like<Record, Member> *>(
-            static_cast<void *>(address(record, layout_of<Record>::locate(Low, High, offset))));
+        return *static_cast<like<Record, Member> *>(static_cast<void *>(
+            address(record, layout_of<Record>::template locate<Low, High>(offset))));
     }
 };
 

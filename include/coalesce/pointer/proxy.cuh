@@ -122,11 +122,12 @@ struct class_proxy : value_proxy<Self, Value> {
 
     template <class Mover>
     COALESCE_HOST_DEVICE void coalesce_each(const Mover &mover) const {
-        layout_of<Owner>::each_scalar({Low, End, High}, this->coalesce_offset, mover);
+        layout_of<Owner>::template each_scalar<extent<Low, End, High>>(this->coalesce_offset,
+                                                                       mover);
     }
     COALESCE_HOST_DEVICE void *coalesce_address(unsigned byte) const {
         return address(this->coalesce_record,
-                       layout_of<Owner>::locate(Low, High, this->coalesce_offset + byte));
+                       layout_of<Owner>::template locate<Low, High>(this->coalesce_offset + byte));
     }
     COALESCE_HOST_DEVICE unsigned coalesce_find(const volatile void *target) const {
 #ifdef __CUDA_ARCH__
@@ -245,7 +246,7 @@ struct bit_field : value_proxy<bit_field<Record, Member, Low, High, First, Count
 
     COALESCE_HOST_DEVICE unsigned char *coalesce_address(unsigned) const {
         return address(this->coalesce_record,
-                       layout_of<Record>::locate(Low, High, this->coalesce_offset));
+                       layout_of<Record>::template locate<Low, High>(this->coalesce_offset));
     }
     COALESCE_HOST_DEVICE void coalesce_read(unsigned char *value) const {
         const long long bits =

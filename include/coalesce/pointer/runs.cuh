@@ -82,6 +82,13 @@ struct run {
     COALESCE_HOST_DEVICE constexpr unsigned end() const { return start() + count * first.size; }
     COALESCE_HOST_DEVICE constexpr bool is_columns() const { return group.stride == first.size; }
 
+    COALESCE_HOST_DEVICE constexpr bool overlaps(unsigned low, unsigned high) const {
+        return start() < high && low < end();
+    }
+    COALESCE_HOST_DEVICE constexpr bool has_inside_a_scalar(unsigned boundary) const {
+        return overlaps(boundary, boundary) && (boundary - start()) % first.size != 0;
+    }
+
     constexpr bool goes_on_with(const run &next) const {
         const unsigned bytes = count * first.size;
         if (next.first.size != first.size || next.start() != end())
@@ -124,14 +131,21 @@ constexpr run_list find_runs(const coalesce_layout &layout) {
     return runs;
 }
 
-// A member that lies from byte `start` to `end` of the struct. If it is inside an array, these are
-// for the first element, and the last one's ends at `last_end`.
+// A member that lies from byte `Start` to `End` of the struct. If it is inside an array, these are
+// for the first element, and the last one's ends at `LastEnd`.
+template <unsigned Start, unsigned End, unsigned LastEnd>
 struct extent {
-    unsigned start;
-    unsigned end;
-    unsigned last_end;
+    static constexpr unsigned start = Start;
+    static constexpr unsigned end = End;
+    static constexpr unsigned last_end = LastEnd;
+
+    static COALESCE_HOST_DEVICE bool holds(long low, long high) {
+        return Start <= low && high <= End;
+    }
 };
 
+// All of this is inlined at each access. So runs that cannot matter are left out by `if constexpr`,
+// as leaving them to the optimiser makes a build several times as long.
 template <class Table>
 class layout {
     static constexpr run_list runs = find_runs(Table::fields);
@@ -141,17 +155,17 @@ class layout {
     static constexpr unsigned record_bytes = coalesce_record_bytes(&Table::fields);
     static constexpr unsigned first_group_align = Table::fields.groups[0].align;
 
-    // Finds a byte that is known to lie from `low` to `high`, which spares most of the comparisons.
-    static COALESCE_HOST_DEVICE location locate(unsigned low, unsigned high, unsigned byte) {
-        return locate(low, high, byte, run_numbers());
+    // Finds a byte that is known to lie from `Low` to `High`, which spares most of the comparisons.
+    template <unsigned Low, unsigned High>
+    static COALESCE_HOST_DEVICE location locate(unsigned byte) {
+        return locate<Low, High>(Low, High, byte, run_numbers());
     }
 
     // Calls mover.move<Size>(location, offset in the member) for each scalar of the element of
-    // `member` that starts at byte `start`.
-    template <class Mover>
-    static COALESCE_HOST_DEVICE void each_scalar(extent member, unsigned start,
-                                                 const Mover &mover) {
-        each_scalar(member, start, mover, run_numbers());
+    // `Member`, an extent, that starts at byte `start`.
+    template <class Member, class Mover>
+    static COALESCE_HOST_DEVICE void each_scalar(unsigned start, const Mover &mover) {
+        each_scalar<Member>(start, mover, run_numbers());
     }
 
     // Calls visitor.visit<Size>(run) for each run.
@@ -180,56 +194,69 @@ class layout {
         (visitor.template visit<run_at<Numbers>().first.size>(run_at<Numbers>()), ...);
     }
 
-    template <size_t... Numbers>
+    // `low` and `high` narrow the range further, and are constants once a loop is unrolled.
+    template <unsigned Low, unsigned High, size_t... Numbers>
     static COALESCE_HOST_DEVICE location locate(unsigned low, unsigned high, unsigned byte,
                                                 std::index_sequence<Numbers...>) {
         location found = {0, 0, 1, 0, 0, 0, 0};
-        (look_in(run_at<Numbers>(), low, high, byte, found), ...);
+        (look_in<Numbers, Low, High>(low, high, byte, found), ...);
         return found;
     }
 
-    static COALESCE_HOST_DEVICE void look_in(run scalars, unsigned low, unsigned high,
-                                             unsigned byte, location &found) {
-        const bool may_have_it = scalars.start() < high && low < scalars.end();
-        const bool starts_early_enough = scalars.start() <= low || scalars.start() <= byte;
-        const bool ends_late_enough = high <= scalars.end() || byte < scalars.end();
-        if (may_have_it && starts_early_enough && ends_late_enough)
-            found = scalars.location_of(byte);
-    }
-
-    template <class Mover, size_t... Numbers>
-    static COALESCE_HOST_DEVICE void each_scalar(extent member, unsigned start, const Mover &mover,
-                                                 std::index_sequence<Numbers...>) {
-        (move_run<Numbers>(member, start, mover), ...);
-    }
-
-    template <size_t Number, class Mover>
-    static COALESCE_HOST_DEVICE void move_run(extent member, unsigned start, const Mover &mover) {
-        const run scalars = run_at<Number>();
-        constexpr unsigned size = run_at<Number>().first.size;
-        COALESCE_UNROLL
-        for (unsigned first = scalars.start(); first < scalars.end(); first += size) {
-            if (first >= member.start && first + size <= member.end) {
-                move<size>(scalars, first, member, start, mover);
-                continue;
-            }
-            // A member of a union may have a part of a scalar.
-            COALESCE_UNROLL
-            for (unsigned k = 0; k < size; k++)
-                if (first + k >= member.start && first + k < member.end)
-                    move<1>(scalars, first + k, member, start, mover);
+    template <size_t Number, unsigned Low, unsigned High>
+    static COALESCE_HOST_DEVICE void
+    look_in([[maybe_unused]] unsigned low, [[maybe_unused]] unsigned high,
+            [[maybe_unused]] unsigned byte, [[maybe_unused]] location &found) {
+        if constexpr (run_at<Number>().overlaps(Low, High)) {
+            const run scalars = run_at<Number>();
+            const bool starts_early_enough = scalars.start() <= low || scalars.start() <= byte;
+            const bool ends_late_enough = high <= scalars.end() || byte < scalars.end();
+            if (scalars.overlaps(low, high) && starts_early_enough && ends_late_enough)
+                found = scalars.location_of(byte);
         }
     }
 
-    template <unsigned Size, class Mover>
-    static COALESCE_HOST_DEVICE void move(run scalars, unsigned byte, extent member, unsigned start,
-                                          const Mover &mover) {
-        const unsigned in_member = byte - member.start;
-        const unsigned repeated_bytes = member.last_end - member.end;
-        const location where = repeated_bytes == 0
-                                   ? scalars.location_of(byte)
-                                   : locate(byte, byte + Size + repeated_bytes, start + in_member);
-        mover.template move<Size>(where, in_member);
+    template <class Member, class Mover, size_t... Numbers>
+    static COALESCE_HOST_DEVICE void each_scalar(unsigned start, const Mover &mover,
+                                                 std::index_sequence<Numbers...>) {
+        (move_run<Numbers, Member>(start, mover), ...);
+    }
+
+    template <size_t Number, class Member, class Mover>
+    static COALESCE_HOST_DEVICE void move_run([[maybe_unused]] unsigned start,
+                                              [[maybe_unused]] const Mover &mover) {
+        if constexpr (run_at<Number>().overlaps(Member::start, Member::end)) {
+            const run scalars = run_at<Number>();
+            constexpr unsigned size = run_at<Number>().first.size;
+            // A member of a union may have a part of a scalar.
+            constexpr bool has_a_part = run_at<Number>().has_inside_a_scalar(Member::start) ||
+                                        run_at<Number>().has_inside_a_scalar(Member::end);
+            COALESCE_UNROLL
+            for (unsigned first = scalars.start(); first < scalars.end(); first += size) {
+                if (Member::holds(first, first + size)) {
+                    move<size, Member>(scalars, first, start, mover);
+                } else if constexpr (has_a_part) {
+                    COALESCE_UNROLL
+                    for (unsigned k = 0; k < size; k++)
+                        if (Member::holds(first + k, first + k + 1))
+                            move<1, Member>(scalars, first + k, start, mover);
+                }
+            }
+        }
+    }
+
+    template <unsigned Size, class Member, class Mover>
+    static COALESCE_HOST_DEVICE void move([[maybe_unused]] run scalars, unsigned byte,
+                                          [[maybe_unused]] unsigned start, const Mover &mover) {
+        constexpr unsigned repeated_bytes = Member::last_end - Member::end;
+        const unsigned in_member = byte - Member::start;
+        if constexpr (repeated_bytes == 0)
+            mover.template move<Size>(scalars.location_of(byte), in_member);
+        else
+            mover.template move<Size>(
+                locate<Member::start, Member::last_end>(byte, byte + Size + repeated_bytes,
+                                                        start + in_member, run_numbers()),
+                in_member);
     }
 };
 
