@@ -16,7 +16,7 @@ enum {
     /* So many loads in flight per thread hide the latency of one column's gather, and of its
        filter. */
     COLUMN_GATHER_DEPTH = 4,
-    COLUMN_FILTER_STEPS = 4,
+    COLUMN_FILTER_STEPS = 4, /* With 2, keeping 95% gains 5%, and keeping 5% loses 30%. */
 
     /* intensity: from so many per field on, staging only adds instructions. */
     HIDING_MULTIPLY_ADDS = 256,

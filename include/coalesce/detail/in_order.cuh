@@ -144,7 +144,10 @@ COALESCE_HOST_DEVICE constexpr geometry transform_geometry(unsigned in_bytes, un
     shape.shared_bytes =
         staging_bytes(shape.records * in_bytes) + staging_bytes(shape.records * out_bytes);
     shape.resident.block_bytes = shape.records * (in_bytes + out_bytes) / 2;
-    if (out_bytes > tuning::widest_quick_record)
+    const bool is_under_a_word = wider_bytes < word_bytes;
+    if (is_under_a_word)
+        shape.threads = tuning::subword_threads;
+    if (is_under_a_word || out_bytes > tuning::widest_quick_record)
         shape.resident = {};
     return shape;
 }

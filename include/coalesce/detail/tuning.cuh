@@ -44,6 +44,8 @@ constexpr unsigned narrow_staged_from = 16 << 20;
 constexpr unsigned direct_store_bytes = 50;
 // A thread spends so long on a wider record that an SM needs all the blocks that it can hold.
 constexpr unsigned widest_quick_record = 256;
+// Records under a word take many instructions too, so their blocks are small and not limited.
+constexpr unsigned subword_threads = 128;
 // Where a wider record just fails to fit the registers, ptxas can settle for 32 and spill it all,
 // which triples the time. It does not if told that one block for each SM is enough.
 constexpr unsigned widest_unbounded_record = 512;
