@@ -47,6 +47,7 @@ inline cudaError_t shared_request(const geometry &shape, unsigned *bytes) {
     const unsigned blocks = shape.resident.blocks_on(major);
     if (blocks * shape.threads >= static_cast<unsigned>(threads_per_sm))
         return cudaSuccess;
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): A limit is never below two blocks.
     const unsigned own_part = at_most(bytes_per_sm / blocks, bytes_per_block);
     *bytes = at_least(*bytes, own_part / line_bytes * line_bytes - block_overhead_bytes);
     return cudaSuccess;
