@@ -1,4 +1,6 @@
 // Adds up each row of a matrix.
+#include <algorithm>
+#include <cub/block/block_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
@@ -50,21 +52,40 @@ __device__ unsigned total_of(uint4 four) {
     return four.x + four.y + four.z + four.w;
 }
 
-// Only as many lanes share a row as can have two vectors in flight, so that none is idle.
-__global__ void sum_by_vectors(const uint4 *__restrict__ in, unsigned *__restrict__ out,
-                               size_t rows, unsigned vectors, unsigned lane_bits) {
-    const size_t row = thread_index() >> lane_bits;
-    const unsigned lanes = 1U << lane_bits, lane = threadIdx.x & (lanes - 1);
+// A thread has two vectors in flight.
+constexpr unsigned words_in_flight = 2 * sizeof(uint4) / sizeof(unsigned);
+
+__device__ unsigned share_of_row(const uint4 *row, unsigned vectors, unsigned lane,
+                                 unsigned lanes) {
     unsigned sum = 0;
-    for (unsigned k = lane; k < (row < rows ? vectors : 0); k += 2 * lanes) {
-        const uint4 *const own = in + row * vectors + k;
-        const uint4 first = own[0];
-        const uint4 second = k + lanes < vectors ? own[lanes] : uint4{};
+    for (unsigned k = lane; k < vectors; k += 2 * lanes) {
+        const uint4 first = row[k];
+        const uint4 second = k + lanes < vectors ? row[k + lanes] : uint4{};
         sum += total_of(first) + total_of(second);
     }
+    return sum;
+}
+
+// Only as many lanes share a row as it keeps busy.
+__global__ void sum_by_lanes(const uint4 *__restrict__ in, unsigned *__restrict__ out, size_t rows,
+                             unsigned vectors, unsigned lane_bits) {
+    const size_t row = thread_index() >> lane_bits;
+    const unsigned lanes = 1U << lane_bits;
+    const unsigned lane = threadIdx.x & (lanes - 1);
+    unsigned sum = row < rows ? share_of_row(in + row * vectors, vectors, lane, lanes) : 0;
     for (unsigned step = lanes / 2; step > 0; step /= 2)
         sum += __shfl_down_sync(~0U, sum, step);
     if (lane == 0 && row < rows)
+        out[row] = sum;
+}
+
+// With a warp for each long row there are only a few waves, and SMs go idle during the last.
+__global__ void sum_by_blocks(const uint4 *__restrict__ in, unsigned *__restrict__ out,
+                              unsigned vectors) {
+    const size_t row = blockIdx.x;
+    const unsigned share = share_of_row(in + row * vectors, vectors, threadIdx.x, BLOCK_THREADS);
+    const unsigned sum = cub::BlockReduce<unsigned, BLOCK_THREADS>().Sum(share);
+    if (threadIdx.x == 0)
         out[row] = sum;
 }
 
@@ -101,10 +122,14 @@ C_API sum_by_cub(const pattern_job *job) {
 C_API sum_tuned(const pattern_job *job) {
     if (job->columns % 4 != 0)
         return sum_by_warps(job);
+    const void *const in = job->in;
+    const size_t vectors = job->columns / 4;
+    const size_t busy_lanes = job->columns / words_in_flight;
+    if (busy_lanes >= BLOCK_THREADS)
+        return launch_threads(sum_by_blocks, job->rows * BLOCK_THREADS, in, job->out, vectors);
     unsigned lane_bits = 0;
-    while (lane_bits < 5 && size_t{16} << lane_bits <= job->columns)
+    while (2U << lane_bits <= std::min<size_t>(busy_lanes, WARP_LANES))
         lane_bits++;
-    return launch_threads(sum_by_vectors, job->rows << lane_bits,
-                          static_cast<const void *>(job->in), job->out, job->rows, job->columns / 4,
+    return launch_threads(sum_by_lanes, job->rows << lane_bits, in, job->out, job->rows, vectors,
                           lane_bits);
 }
