@@ -9,6 +9,12 @@
 #include "coalesce/scatter.cuh"
 
 #include <thrust/sort.h>
+#if __has_include(<cuda/__functional/address_stability.h>)
+#include <cuda/functional>
+#define COALESCE_PROCLAIMS_COPYABLE(Functor) ::cuda::proclaims_copyable_arguments<Functor>::value
+#else
+#define COALESCE_PROCLAIMS_COPYABLE(Functor) false
+#endif
 
 COALESCE_BEGIN(coalesce::detail)
 
@@ -183,5 +189,49 @@ struct applied_in_place {
         return functor(in[i]);
     }
 };
+
+// Whether the functor has an operator() that takes a T by value, and so cannot tell a copy.
+template <class Functor, class T, class Result>
+constexpr auto has_call_by_value(int)
+    -> decltype(void(static_cast<Result (Functor::*)(T) const>(&Functor::operator())), true) {
+    return true;
+}
+
+template <class Functor, class T, class Result>
+constexpr bool has_call_by_value(long) {
+    return false;
+}
+
+template <class Functor, class T, class Result>
+constexpr bool may_get_a_copy() {
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+    // The host and the device see different types for these, and have to agree on the kernels.
+    constexpr bool is_opaque = __nv_is_extended_device_lambda_closure_type(Functor) ||
+                               __nv_is_extended_host_device_lambda_closure_type(Functor);
+#else
+    constexpr bool is_opaque = false;
+#endif
+    if constexpr (is_opaque)
+        return false;
+    else
+        return COALESCE_PROCLAIMS_COPYABLE(Functor) || has_call_by_value<Functor, T, Result>(0);
+}
+
+template <class In, class Out, class Functor>
+void transform_records(In *in, Out *out, size_t n, Functor functor, const transform_needs &needs,
+                       cudaStream_t stream) {
+    using record = std::remove_const_t<In>;
+    if constexpr (fits_a_tile<In> && may_get_a_copy<Functor, record, Out>()) {
+        if (needs.reads_all)
+            return detail::throw_on_error(
+                launch(transform_kernel<In, Out, Functor>,
+                       fitted_to(transform_geometry(sizeof(In), sizeof(Out)), needs), n, stream, in,
+                       out, n, functor));
+    }
+    using results = applied_in_place<In, Functor>;
+    detail::throw_on_error(launch(tabulate_kernel<Out, results>,
+                                  fitted_to(tabulate_geometry(sizeof(Out)), needs), n, stream, out,
+                                  n, results{in, functor}));
+}
 
 COALESCE_END
