@@ -25,12 +25,12 @@ COALESCE_DEVICE Word load_with_its_line(const Word *address) {
 }
 
 // A tile has `Rows` rows of `RowWords` words of the input.
-template <class Element, unsigned RowWords, unsigned Rows, unsigned Threads = block_threads>
+template <class Element, unsigned RowWords, unsigned Rows>
 struct tile_shape {
     using element = Element;
     static constexpr unsigned row_words = RowWords;
     static constexpr unsigned rows = Rows;
-    static constexpr unsigned threads = Threads;
+    static constexpr unsigned threads = block_threads;
     static constexpr unsigned pack = per_word<Element>;
 
     static constexpr bool divides_a_sector =
@@ -48,7 +48,7 @@ struct tile_shape {
     }
 
     // These keep a thread's alignment in a word the same at each of its steps.
-    static_assert(Threads / RowWords % pack == 0 && Threads / warp_lanes % pack == 0);
+    static_assert(threads / RowWords % pack == 0 && threads / warp_lanes % pack == 0);
     static_assert(Rows % (warp_lanes * pack) == 0);
 };
 
