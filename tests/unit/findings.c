@@ -17,6 +17,10 @@ static void print_screen(const void *run) {
     print_answers(stdout, run, AS_TEXT);
 }
 
+static void print_markdown(const void *run) {
+    print_answers(stdout, run, AS_MARKDOWN);
+}
+
 static void print_title(const void *run) {
     puts(finding_of(find_headlines(run)->all->curve, 0));
 }
@@ -164,6 +168,25 @@ TEST(a_reason_names_only_what_differs_in_the_direction_of_the_result) {
     assert_null(strstr(FINDINGS_OF(rows).text, "model"));
 }
 
+static size_t lines_in(const char *text) {
+    size_t lines = 0;
+    for (const char *c = text; *c; c++)
+        lines += *c == '\n';
+    return lines;
+}
+
+TEST(only_a_full_screen_leaves_out_an_experiment) {
+    static struct row rows[2 * SCREEN_LINES];
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        rows[i] = made_up_row(i % 2 ? "b" : "a", i % 2 ? "a:pattern" : "", BIG, i % 2 ? 1 : 2);
+        rows[i].experiment = text_of("e%zu.", i / 2);
+    }
+    const struct outcome screen = SCREEN_OF(rows);
+    assert_int_equal(lines_in(screen.text), SCREEN_LINES);
+    assert_has(screen.text, "There is no room for 4 more.");
+    assert_has(in_child(print_markdown, RUN_OF(rows)).text, phrase("e%d.", SCREEN_LINES - 1).text);
+}
+
 TEST(one_screen_has_room_for_every_experiment) {
     static struct row rows[12 * 20];
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -171,10 +194,7 @@ TEST(one_screen_has_room_for_every_experiment) {
         rows[i].experiment = text_of("e%zu.", i / 20);
     }
     const struct outcome findings = SCREEN_OF(rows);
-    size_t lines = 0;
-    for (const char *c = findings.text; *c; c++)
-        lines += *c == '\n';
-    assert_in_range(lines, 12, SCREEN_LINES);
+    assert_in_range(lines_in(findings.text), 12, SCREEN_LINES);
     for (int e = 0; e < 12; e++)
         assert_has(findings.text, phrase("e%d.", e).text);
 }
@@ -194,6 +214,7 @@ int main(void) {
         cmocka_unit_test(the_same_speed_needs_a_narrow_interval),
         cmocka_unit_test(the_headline_is_the_one_that_is_declared),
         cmocka_unit_test(a_varied_setting_is_told_in_its_order),
+        cmocka_unit_test(only_a_full_screen_leaves_out_an_experiment),
         cmocka_unit_test(one_screen_has_room_for_every_experiment),
     };
     return cmocka_run_group_tests_name("findings", tests, NULL, NULL);

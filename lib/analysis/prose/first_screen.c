@@ -102,7 +102,8 @@ static struct comparison widest_answer(struct slice one_case) {
     return widest;
 }
 
-/* A row for each experiment that the other tables leave out, as far as there is room. */
+/* A row for each experiment that the other tables leave out, as far as there is room for the rows
+ * and all footnotes. */
 static struct grid other_grid(const struct survey *survey, size_t room, size_t *hidden,
                               unsigned *cautions) {
     struct grid grid = {.fits = SCREEN_COLUMNS};
@@ -116,9 +117,13 @@ static struct grid other_grid(const struct survey *survey, size_t room, size_t *
         const struct comparison pair = starts_an_experiment(survey, topic) && !is_told
                                            ? widest_answer(topic->first->at)
                                            : (struct comparison){0};
-        *hidden += pair.row && grid.cell_count / grid.columns > room;
-        if (!pair.row || *hidden > 0)
+        if (!pair.row)
             continue;
+        const size_t footnotes = (size_t)__builtin_popcount(*cautions | cautions_in(&pair));
+        if (*hidden > 0 || grid.cell_count / grid.columns + footnotes > room) {
+            ++*hidden;
+            continue;
+        }
         const bool has_a_setting = place_on(pair.row, AXIS_SETTING) != NO_COUNT;
         *cautions |= cautions_in(&pair);
         GRID_CELL(&grid, "  %s%s%s", pair.row->experiment, has_a_setting ? ", " : "",
@@ -224,7 +229,8 @@ static void print_users_experiment(FILE *out, const struct survey *survey,
 }
 
 void print_answers(FILE *out, const struct run *run, enum text_format format) {
-    enum { FRAME_LINES = 4 };
+    /* These are the last table's gap and heading, and the closing line. */
+    enum { FRAME_LINES = 3 };
     struct survey survey = take_survey(run, 1);
     char *const heading =
         text_of("%s: %s.%s", run->name, run_phrase(run).text, build_note(run).text);
@@ -233,12 +239,12 @@ void print_answers(FILE *out, const struct run *run, enum text_format format) {
     size_t used = FRAME_LINES + print_paragraph(out, heading, SCREEN_COLUMNS, format);
     const size_t pair_lines = print_and_free(out, pair_grid(&survey, &cautions), format);
     const size_t layout_lines = print_and_free(out, layout_grid(&survey, false, &cautions), format);
-    used += pair_lines + layout_lines + (size_t)__builtin_popcount(cautions);
+    used += pair_lines + layout_lines;
     if (pair_lines + layout_lines > 0)
         used += print_paragraph(out, ANSWER_LEGEND, SCREEN_COLUMNS, format);
-    print_and_free(
-        out, other_grid(&survey, used < SCREEN_LINES ? SCREEN_LINES - used : 0, &hidden, &cautions),
-        format);
+    const size_t lines_left = used < SCREEN_LINES ? SCREEN_LINES - used : 0;
+    const size_t room = format == AS_TEXT ? lines_left : SIZE_MAX;
+    print_and_free(out, other_grid(&survey, room, &hidden, &cautions), format);
     FOR_TOPICS (topic, &survey)
         if (starts_an_experiment(&survey, topic) && is_a_users(topic))
             print_users_experiment(out, &survey, topic, &cautions, format);
