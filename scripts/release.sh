@@ -14,7 +14,7 @@ if ! git diff --quiet HEAD -- . ':!results'; then
     exit 2
 fi
 
-# A run that fails leaves the reference files as they were.
+# A step that fails leaves its reference files as they were.
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 keep() { install -D -m 644 "$scratch/$1" "results/reference/$2"; }

@@ -87,6 +87,16 @@ cmake_with() {
     exits 0 Plots ./coalesce-report plot h100.csv -o plots
 }
 
+@test "changed code makes the commit dirty and new reference results do not" {
+    git clone -q "$root" clone
+    cd clone
+    commit=$(git rev-parse --short HEAD)
+    echo >>results/reference/h100.csv
+    exits 0 "\"$commit\"" "$root/scripts/commit.sh"
+    echo >>kernels/rotate.cu
+    exits 0 "\"$commit-dirty\"" "$root/scripts/commit.sh"
+}
+
 @test "make bench succeeds where it cannot draw" {
     mkdir only
     ln -s "$bin/coalesce-bench" only
