@@ -85,11 +85,23 @@ def fastest(rows, layout, tuning):
     return min([row for row in rows if not row["via"]] or rows, key=ms)
 
 
-def lead_of_columns(rows, layout, tuning):
+def structs_and_columns(rows, layout, tuning):
     """A plain kernel meets the one that differs from it in layout alone."""
     columns = fastest(rows, "soa", tuning)
     twins = [row for row in rows if tuning == "plain" and f"{row['variant']}:layout" in columns["baselines"].split()]
-    return ms(fastest([row for row in twins if row["layout"] == layout] or rows, layout, tuning)) / ms(columns)
+    return fastest([row for row in twins if row["layout"] == layout] or rows, layout, tuning), columns
+
+
+def verdict_of(structs, columns):
+    """The rule for a tie is that of docs/method.md."""
+    lead = ms(structs) / ms(columns)
+    least = float(structs["low_ms"]) / float(columns["high_ms"])
+    most = float(structs["high_ms"]) / float(columns["low_ms"])
+    if lead >= 1.03 and least > 1:
+        return "SoA"
+    if lead <= 1 / 1.03 and most < 1:
+        return "AoS"
+    return "same speed" if least >= 1 / 1.1 and most <= 1.1 else "too noisy to tell"
 
 
 def best_subject(rows):
@@ -102,12 +114,12 @@ def check_summary(run, path):
     for headline, *cells in found["Which layout is faster when a kernel..."]:
         for cell, (layout, tuning) in zip(cells, sides):
             if cell != "-":
-                rows = case(run, headline)
-                lead = lead_of_columns(rows, layout, tuning)
-                if cell.startswith("same"):
-                    assert 0.9 < lead < 1.1, f"{headline}: {cell} for {lead}"
-                else:
-                    expect(f"layouts: {headline}", cell, lead if cell.startswith("SoA") else 1 / lead)
+                structs, columns = structs_and_columns(case(run, headline), layout, tuning)
+                verdict = verdict_of(structs, columns)
+                assert cell.startswith(verdict), f"{headline}: {cell} for {verdict}"
+                if verdict in ("SoA", "AoS"):
+                    lead = ms(structs) / ms(columns)
+                    expect(f"layouts: {headline}", cell, max(lead, 1 / lead))
     for label, faster, factor, slower in found["Other experiments"]:
         headline = next(row["headline"] for row in run if row["experiment"] == label.split(",")[0] and row["headline"])
         rows = case(run, headline)
