@@ -168,11 +168,9 @@ TEST(a_reason_names_only_what_differs_in_the_direction_of_the_result) {
     assert_null(strstr(FINDINGS_OF(rows).text, "model"));
 }
 
+/* The extent also counts the empty line after the last newline. */
 static size_t lines_in(const char *text) {
-    size_t lines = 0;
-    for (const char *c = text; *c; c++)
-        lines += *c == '\n';
-    return lines;
+    return extent_of(text).lines - 1;
 }
 
 TEST(only_a_full_screen_leaves_out_an_experiment) {

@@ -239,11 +239,10 @@ static void measure_onto_a_small_disk(const void *path) {
 }
 
 static size_t whole_lines_in(const char *path) {
-    size_t size = 0, lines = 0;
+    size_t size = 0;
     char *const text = read_file(path, 1 << 20, &size);
     assert_int_equal(text[size - 1], '\n');
-    for (size_t i = 0; i < size; i++)
-        lines += text[i] == '\n';
+    const size_t lines = extent_of(text).lines - 1;
     free(text);
     return lines;
 }
